@@ -1,0 +1,1 @@
+"""Merges a fresh render into a project. `main` is the only module that writes."""
