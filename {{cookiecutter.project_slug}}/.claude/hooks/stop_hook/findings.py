@@ -1,0 +1,282 @@
+"""Where the list's patterns match what is new: in a turn, or at commit."""
+
+from __future__ import annotations
+
+import re
+
+from . import diff, globs, literals, patterns
+from .diff import Change, Side
+from .entries import PATTERNS, Entry
+from .text import Text
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable, Iterable
+
+STRIKES = 2  # Files on which a pattern may run away before it is dropped.
+
+
+class Hit:
+    def __init__(self, entry: Entry, key: str, path: str, line: int) -> None:
+        self.entry, self.key, self.path, self.line = entry, key, path, line
+        self.note = ""
+
+
+class Match:
+    """A pattern's match in one version of a file."""
+
+    def __init__(self, text: Text, found: re.Match[str], shown: str) -> None:
+        self.text, self.shown = text, shown
+        matched = found[0].strip()
+        self.start = found.end() - len(found[0].lstrip())
+        self.start = self.start if matched else found.start()
+        self.end = self.start + len(matched)
+        self.first = text.index(self.start)
+        self.last = text.index(max(self.start, self.end - 1))
+
+    def read_words(self) -> None:
+        """Note the words around it, which no formatter changes."""
+        text, start, end = self.text.text, self.start, self.end
+        opens = max(self.text.starts[self.first], start - 200)
+        closes = min(self.text.starts[self.last + 1], end + 200)
+        self.words = _words(text, start, end)
+        self.head = _words(text, opens, start)[::-1]  # Of its own lines.
+        self.tail = _words(text, end, closes)
+        self.before = self.head + _words(text, opens - 600, opens)[::-1]
+        self.after = self.tail + _words(text, closes, closes + 600)
+
+    def within(self, other: Match) -> bool:
+        """Do the words of its lines surround the other match too?"""
+        head, tail = self.head[:20], self.tail[:20]
+        same_head = other.before[: len(head)] == head
+        return same_head and other.after[: len(tail)] == tail
+
+
+class Search:
+    def __init__(self, entries: list[Entry]) -> None:
+        self.entries = entries
+        self.notices: list[str] = []
+        self.runaways: list[Entry] = []
+        self._scopes: dict[tuple[str, ...], bool] = {}
+
+    def covers(self, entry: Entry, path: str) -> bool:
+        key = (path, *entry.get("files"))
+        if key not in self._scopes:
+            self._scopes[key] = globs.matches(entry.get("files"), path)
+        return self._scopes[key]
+
+    def whole(
+        self,
+        path: str,
+        content: bytes | str,
+        keys: Iterable[str] = ("forbid", "watch"),
+    ) -> list[Hit]:
+        """The hits in all of a file."""
+        self._scopes.clear()
+        text, hits = Text(path, content), []
+        folded = literals.fold(text.text)
+        for key in keys:
+            for entry in self.entries:
+                if key in entry.keys and self.covers(entry, path):
+                    rules = patterns.candidates(entry, key, folded)
+                    found = self.matches(entry, rules, text, None, path)
+                    hits += _hits(entry, key, found)
+        return sorted(hits, key=lambda hit: hit.line)
+
+    def changes(
+        self,
+        versions: list[list[Change]],
+        keys: Iterable[str],
+    ) -> list[Hit]:
+        """The hits that are new against every earlier version."""
+        hits = []
+        for key in keys:
+            removal = key == "watch-removed"
+            entries = [entry for entry in self.entries if key in entry.keys]
+            sides = [c.old if removal else c.new for c in versions[0]]
+            excerpts = [side.excerpt for side in sides] if entries else []
+            folded = literals.fold("".join(excerpts))
+            for entry in entries:
+                rules = patterns.candidates(entry, key, folded)
+                if not rules:
+                    continue
+                found = self.fresh(entry, rules, versions[0], removal)
+                for changes in versions[1:] if found else []:
+                    also = self.fresh(entry, rules, changes, removal)
+                    found = {k: found[k] for k in found if k in also}
+                new = _hits(entry, key, found.values())
+                hits += _relocate(new, versions[0]) if removal else new
+        return sorted(hits, key=lambda hit: (hit.path, hit.line))
+
+    def fresh(
+        self,
+        entry: Entry,
+        rules: list[str],
+        changes: list[Change],
+        removal: bool,
+    ) -> dict[tuple[str, int | str], Match]:
+        """Matches in the edits, less those that only moved or were rewrapped.
+
+        For a removal, old and new change places.
+        """
+        found, gone = [], []
+        for change in changes:
+            if self.covers(entry, change.path):
+                side = change.old if removal else change.new
+                found += self.edited(entry, rules, side, change.shown)
+        for change in changes if found else []:
+            side = change.new if removal else change.old
+            gone += self.edited(entry, rules, side, change.shown)
+        return {
+            (m.shown, m.text.lines[m.first] if removal else m.start): m
+            for m in _unexplained(found, gone)
+        }
+
+    def edited(
+        self,
+        entry: Entry,
+        rules: list[str],
+        side: Side,
+        shown: str,
+    ) -> list[Match]:
+        found = self.matches(entry, rules, side.text, side.windows, shown)
+        return [m for m in found if not side.intact(m.first, m.last)]
+
+    def matches(
+        self,
+        entry: Entry,
+        rules: list[str],
+        text: Text,
+        windows: list[list[int]] | None,
+        shown: str,
+    ) -> list[Match]:
+        found: list[Match] = []
+        if not rules or text.binary or self.runaways.count(entry) >= STRIKES:
+            return found
+        code = entry.get("in") == ["code"]
+        windows = [[0, len(text.text)]] if windows is None else windows
+        try:
+            with patterns.limit(len(text.text)):
+                for regex in map(patterns.regex, rules):
+                    for start, end in windows:
+                        while start <= min(end, len(text.text)) and (
+                            result := regex.search(text.text, start, end)
+                        ):
+                            match = Match(text, result, shown)
+                            span = text.quoted(match.start) if code else None
+                            found += [] if span else [match]
+                            stop = span[1] if span else result.end()
+                            start = max(stop, result.start() + 1)
+        except patterns.Runaway:
+            text.rescan()
+            self.runaways.append(entry)
+            dropped = self.runaways.count(entry) == STRIKES
+            self.notices.append(
+                f"{entry.place}: the pattern of [{entry.id}] ran too long, "
+                f"so {shown}{' and later files' if dropped else ''} went "
+                "unchecked for it. Simplify the pattern."
+            )
+        return found
+
+
+def disproof(entry: Entry) -> tuple[str, str] | None:
+    """The "key value" that shows an entry to be broken, and how it is."""
+    for key in PATTERNS:
+        for pattern in entry.get(key):
+            try:
+                with patterns.limit():
+                    if patterns.regex(pattern).search(""):
+                        return f"{key} {pattern}", "it matches empty text"
+                patterns.candidates(entry, key, "")
+            except (re.error, OverflowError, RecursionError) as error:
+                return f"{key} {pattern}", f"not a valid regex: {error}"
+            except patterns.Runaway:
+                return f"{key} {pattern}", "it runs too long"
+    if not any(key in entry.keys for key in PATTERNS):
+        return None
+    for key, wanted in (("bad", True), ("good", False)):
+        for example in entry.get(key):
+            try:
+                if shows(entry, example.replace("⏎", "\n")) == wanted:
+                    continue
+                verb = "misses" if wanted else "matches"
+            except patterns.Runaway:
+                verb = "runs too long on"
+            return f"{key} {example}", f"the pattern {verb} its `{key}` example"
+    return None
+
+
+def shows(entry: Entry, example: str) -> bool:
+    """Would an example be caught, as a file in scope or as a command?"""
+    if "deny-command" in entry.keys:
+        from . import shell
+
+        if shell.denies(entry, example):
+            return True
+    names = [glob for glob in entry.get("files") if not glob.startswith("!")]
+    text = Text(names[0].replace("*", "x") if names else "", example)
+    rules = [rule for key in PATTERNS[:3] for rule in entry.get(key)]
+    search = Search([entry])
+    found = search.matches(entry, rules, text, None, "")
+    if search.runaways:
+        raise patterns.Runaway
+    return bool(found)
+
+
+def _hits(entry: Entry, key: str, matches: Iterable[Match]) -> list[Hit]:
+    """One hit a line, unless a `mistake-ok` accepts it."""
+    hits, name = {}, entry.id.lower()
+    for match in matches:
+        lines = range(match.first - 1, match.last + 1)
+        if not any((index, name) in match.text.accepted for index in lines):
+            line = match.text.number(match.first)
+            line = match.first if key == "watch-removed" else line
+            hits[match.shown, line] = Hit(entry, key, match.shown, line)
+    return list(hits.values())
+
+
+def _relocate(hits: list[Hit], changes: list[Change]) -> list[Hit]:
+    """Point each removal at the place that it left."""
+    files, found = {change.shown: change for change in changes}, {}
+    for hit in hits[:100]:
+        change = files[hit.path]
+        hit.line = change.new.text.number(diff.nearest(change, hit.line))
+        found[hit.path, hit.line] = hit
+    return list(found.values())
+
+
+def _unexplained(found: list[Match], gone: list[Match]) -> list[Match]:
+    """Each match that went explains one that came, if their words agree.
+
+    Among equal copies, the one with the same surroundings is the old one.
+    """
+    for match in found + gone if gone else []:
+        match.read_words()
+    likenesses: list[Callable[[Match], object]] = [
+        lambda m: (m.shown, m.before[:8], m.after[:8]),
+        lambda m: m.before[:8],
+        lambda m: m.after[:8],
+        lambda m: (m.head, m.tail),
+        lambda m: m.after[:1],
+        lambda m: None,
+    ]
+    for likeness in likenesses if gone else []:
+        pool: dict[object, list[Match]] = {}
+        for old in reversed(gone):
+            pool.setdefault((old.words, likeness(old)), []).append(old)
+        left = []
+        for new in found:
+            olds = pool.get((new.words, likeness(new)), [])
+            for back, old in enumerate(olds[:-50:-1], 1):
+                if new.within(old) and old.within(new):
+                    del olds[-back]
+                    break
+            else:
+                left.append(new)
+        found, gone = left, [m for olds in pool.values() for m in olds[::-1]]
+    return found
+
+
+def _words(text: str, start: int, end: int) -> tuple[str, ...]:
+    start = max(start, 0)
+    return tuple(re.findall(r"\w+", text[start:end].lower()))

@@ -1,0 +1,67 @@
+"""Keys: the ``- key: `value` `` lines that sharpen an entry."""
+
+from __future__ import annotations
+
+import re
+
+from .entries import CHECKS, KEYS
+from .markdown import SPAN, spans
+
+LINE = re.compile(r"([*_`]*)([^\W\d][\w -]{1,20}?)[*_`\s]*:([*_]{2}\s)?(.*)")
+NAMES = {key.replace("-", ""): key for key in (*KEYS, "include")}
+
+
+class Key:
+    def __init__(self, name: str, values: list[str], line: int) -> None:
+        self.name, self.values, self.line = name, values, line
+        self.problem = ""
+
+
+def read(line: int, text: str) -> Key | None:
+    """The key on a line, with a problem if it is a near miss."""
+    match = LINE.match(text) if ":" in text else None
+    if not match:
+        return None
+    marks, typed, _, value = match.groups()
+    value = value.strip()
+    only_spans = "`" in value and not re.sub(SPAN, "", value).strip(" \t,")
+    squeezed = re.sub(r"[-_\s]", "", typed.lower())
+    name = NAMES.get(squeezed, "")
+    key = Key(name, spans(value), line)
+    if marks and name not in CHECKS:
+        return None  # A field of a log, such as **Files**:
+    if not name:
+        if not only_spans:
+            return None
+        import difflib
+
+        close = difflib.get_close_matches(squeezed, NAMES, 1, 0.72)
+        if not close:
+            return None
+        key.name = NAMES[close[0]]
+        key.problem = f"unknown key `{typed}`: did you mean `{key.name}`?"
+    elif marks:
+        key.problem = f"write the key `{name}` as plain text"
+    elif not only_spans:
+        sentence = len(value.split()) > 2 and not re.search(r"[`*\\(]", value)
+        if sentence and name not in CHECKS:
+            return None
+        key.problem = f"the value of `{name}` must be in backticks, alone"
+    else:
+        key.problem = _check(key)
+    return key
+
+
+def _check(key: Key) -> str:
+    if key.name == "in":
+        key.values = [value.strip().lower() for value in key.values]
+        if key.values not in (["code"], ["anywhere"]):
+            return "`in` is either `code` or `anywhere`"
+    one_word = len(key.values) == len(key.values[0].split()) == 1
+    if key.name == "id" and not one_word:
+        return "an `id` is one word"
+    if key.name == "files":
+        key.values = [value.strip() for value in key.values]
+        if any("," in value and "*" in value for value in key.values):
+            return "give each glob its own backticks: `*.ts` `*.tsx`"
+    return ""
