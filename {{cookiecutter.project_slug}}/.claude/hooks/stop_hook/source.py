@@ -69,7 +69,7 @@ CHAR = Str(r"'(?:\\.[\w{}]{0,9}|[^'\\\n])'")  # Leaves Rust's lifetimes alone.
 DOLLAR, BRACE, END_TAG = braces(r"\${"), braces("{"), r"\n[ \t]*(.*)"
 NO_OPERAND = (  # What makes a slash open a regex rather than divide.
     r"(?:(?<=[(,=:\[]/)|(?<=[(,=:~] /)|(?<==> /)|(?<=return/)"
-    r"|(?<![\w$)\]}\"'`<+*.-]/)(?![\s>=])(?=.*?/))")
+    r"|(?<![\w$)\]}\"'`<+*.-]/)(?![\s>=])(?=[\\^]|\(\?|.*?/))")
 
 AFTER_F = r"(?:(?<=\b[fFtT].)|(?<=\b[fFtTrR]{2}.))"
 FIELD = r"\\N{", "{{", r"\\(?={)", braces("{", r":(?:.[<>^][\d{]|[<>^+]?#)")
@@ -108,9 +108,9 @@ LANGUAGES: dict[str, tuple[str, Rules]] = {
     "csharp": (".cs .csx", (
         SLASHES, BLOCK, CHAR, Str(r'\$\$"""', '"""', braces("{(?={[^{])")),
         Str(r'\$"""', '"""', BRACE), Str('"""("{0,9})', '"""("{0,9})'),
-        Str(r'(?:\$@|@\$)"', '"(?!")', '""', "{{", BRACE), Str(
-            '@"', '"(?!")', '""'),
-        line('"', "{{", BRACE, after=r'(?<=\$")'), DOUBLE)),
+        Str(r'(?:\$@|@\$)"', '"(?!")', '""', "{{", BRACE),
+        Str('@"', '"(?!")', '""'), Str(r'\$"', '(?:"|$)', "{{", BRACE, ESC),
+        DOUBLE)),
     "c-cpp": (".c .h .cc .cpp .cxx .hh .hpp .hxx .cu .cuh .ino", (
         Comment("//", "$", r"\\\n"), BLOCK, DOUBLE,
         Str(r'R"([^\s()"]{0,16})\(', r'\)([^\s()"]{0,16})"'),
@@ -138,26 +138,29 @@ LANGUAGES: dict[str, tuple[str, Rules]] = {
         SLASHES, NESTED, Str('"""', '"""', SWIFT_IN, ESC), line('"', SWIFT_IN),
         Str('#(?<!##)(#*)"', '"#(#*)', parens(r"\\#+\(")), Str("#/", "/#"))),
     "shell": (".sh .bash .zsh .ksh .bats", (
-        r"\\(?: #|[\s\S])", r"\${[^${}'\"`\n]*}", WORD_HASH, *HEREDOCS,
+        r"\\(?:.#|[\s\S])", r"\${[^${}'\"`\n]*}", WORD_HASH, *HEREDOCS,
         Comment("`#[^`]*`"), Str(r"\$'", "'", ESC), Str("'", "'"),
         Str('"', '"', *SHELL_IN, Str(
             r"\${", "}", *SHELL_IN, r"'[^'\n]*'", Str('"', '"', *SHELL_IN))),
         parens(r"\((?<=\(\()", "<<"),  # Arithmetic, where << shifts.
-        Code(r"case(?= \S{1,99} in\s)", r"esac\b"))),  # Its ")" close nothing.
+        # A case statement has ")" that close nothing.
+        Code(r"case(?<!\wcase)(?<![^\s;(] case)(?= .{1,99} in\s)", "esac"))),
     "sql": (".sql", (
         Comment("--.*"), BLOCK, DOUBLE, r"`[^`\n]*`",
         Str(r"'(?<=\b[eE]')", "'(?!')", "''", ESC),
         Str("'", "'(?!')", "''", r"\\(?:\\|'\w)"),  # Both 'it\'s' and '\'.
         Code(r"\b(?i:as|do|plpgsql)\s+\$(\w*)\$", r"\$(\w*)\$"),
         Str(r"\$(?<!\w\$)(\w*)\$", r"\$(\w*)\$"))),
-    "docker": (".dockerfile dockerfile dockerfile.* containerfile", (
-        "RUN <<", *RECIPE, *HEREDOCS)),
+    "docker": (  # A here-document given straight to RUN is a script: code.
+        ".dockerfile dockerfile dockerfile.* containerfile containerfile.*",
+        ("RUN <<", *RECIPE, *HEREDOCS)),
     "terraform": (".tf .tfvars .hcl", (
         HASH, SLASHES, BLOCK, line('"', *HCL_IN),
         Heredoc(r"<<-?([\w-]+)$", END_TAG, *HCL_IN))),
     "yaml": (".yml .yaml", (  # Steps over block scalars and plain ones.
         HASH, Str("'", "'(?!')", "''", ACTION), Str('"', '"', ESC, ACTION),
-        r"[|>][-+\d]* *(?:#.*)?\n+(?P<indent> +).*(?:\n+(?P=indent).*)*",
+        r"[|>][-+\d]* *(?:#.*)?\n+(?P<indent> +)"
+        r"[\s\S]*?(?=\n(?! *\n|(?P=indent))|\Z)",
         Code(r"[\[{]", r"[\]}]", "[,:]", r"[^\s'\"#\[{].*?(?=[],}]|:\s| #|$)"),
         r"[&!]\S*", r"[-?:](?!\S)", r"\S.*?(?=:\s|\s#|$)")),
     "toml": (".toml", (
@@ -166,7 +169,7 @@ LANGUAGES: dict[str, tuple[str, Rules]] = {
     "make": (".mk makefile gnumakefile", RECIPE),
 }
 # fmt: on
-FILE = Code("", "x(?!)")
+FILE = Code("", "x(?!)")  # Where the scanner starts. Nothing ends it.
 
 
 def language(path: str) -> str | None:
@@ -183,7 +186,7 @@ def language(path: str) -> str | None:
 
 
 def prepare(rule: Rule, language: str) -> None:
-    """Compile one regex for what can come next in `rule`, its end first."""
+    """Compile what can come next in `rule`, end first, each with a marker."""
     inner = [rule.end, *rule.inner]
     if isinstance(rule, Code):
         inner += LANGUAGES[language][1]
@@ -209,7 +212,7 @@ def spans(text: str, language: str) -> Iterator[tuple[int, int, bool]]:
         match = regex.search(text, at)
         if heredocs and in_code:
             if line_end < at:
-                line_end = text.find("\n", at) % (len(text) + 1)
+                line_end = text.find("\n", at) % (len(text) + 1)  # Or the end.
             if not match or match.start() >= line_end:
                 stack += reversed(heredocs)
                 heredocs, at, start = [], line_end, line_end + 1
@@ -218,6 +221,7 @@ def spans(text: str, language: str) -> Iterator[tuple[int, int, bool]]:
             break
         begin, at = match.span()
         index = int(str(match.lastgroup)[1:])
+        # The group before a marker is that regex's own, if it took part.
         found, captured = inner[index], match[(match.lastindex or 0) - 1]
         if index == 0 and tag not in (None, captured):
             at = begin + 1
