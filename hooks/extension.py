@@ -57,6 +57,9 @@ class SafeRender(Extension):
     ) -> str:
         if name is None and source == ROOT_NAME:
             return "{{ render_folder(cookiecutter) }}"
+        if name is None and os.path.isabs(source):
+            # Subfolders are rendered by full path, whose braces are not Jinja.
+            return "{{ " + ascii(source) + " }}"
         return source
 
 

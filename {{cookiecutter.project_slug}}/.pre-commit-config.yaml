@@ -12,6 +12,5 @@ repos:
           test $r -gt 2 || exit $r; done;
           echo "Not checked: no Python 3.9+ was found."' --
         language: system
-        stages: [pre-commit, manual]
         require_serial: true
         verbose: true

@@ -1,31 +1,182 @@
-"""Seeds a new project."""
+"""Carries out a plan. No other module of the installer writes."""
 
 from __future__ import annotations
 
+import contextlib
+import io
+import os
 import shutil
 import subprocess
 import sys
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from installer import starters
+from installer import commits, manifest, message, owned, plan, starters
+from installer.plan import Change
+from installer.project import Project
 from stop_hook import Problem
+
+CACHE = "__pycache__"
 
 
 def main(request: dict[str, Any]) -> int:
+    """Serve a request from extension.py. The working directory is the render."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
-        if not request["in_place"]:
-            raise Problem(f"{request['target']} must be a new folder.")
-        sets = starters.load(Path(request["template"], "starters"))
-        chosen = starters.choose(request["languages"], sets, lambda: ["general"])
+        report = run(request, Path.cwd())
     except Problem as problem:
-        print(problem, file=sys.stderr)
+        print(f"{problem}\nNothing was changed.", file=sys.stderr)
         return 1
-    for cache in list(Path().rglob("__pycache__")):
-        shutil.rmtree(cache)
-    file = Path(".claude/mistakes.md")
-    top, heading, rest = file.read_text("utf-8").rpartition("## ")
-    seeds = "".join(sets[name].text + "\n" for name in chosen)
-    file.write_text(top + seeds + heading + rest, "utf-8")
-    subprocess.run(["git", "init", "-q"], check=False)
+    except OSError as error:
+        cure = "Fix that and run this again: no file is half written."
+        print(f"{error.filename}: {error.strerror}. {cure}", file=sys.stderr)
+        return 1
+    if not request["files_only"]:
+        print(report)
     return 0
+
+
+def run(request: dict[str, Any], render: Path) -> str:
+    project = Project(Path(request["target"]).resolve(), request["in_place"])
+    uninstall, dry_run = request["uninstall"], request["dry_run"]
+    todo = plan.start(project, read_render(render))
+    if uninstall:
+        plan.uninstall(todo)
+        wiring = commits.disconnect(todo)
+    else:
+        sets = starters.load(Path(request["template"], "starters"))
+        plan.install(todo, sets, request["languages"])
+        wiring = commits.Wiring() if request["files_only"] else commits.connect(todo)
+        todo.notes += message.observations(todo)
+    for change in todo.changes:
+        check_writable(project, change.path)
+
+    failed = [] if dry_run else carry_out(todo, wiring)
+    done = [
+        command for command in wiring.before + wiring.after if command not in failed
+    ]
+    notes = [*todo.notes, *wiring.notes]
+    notes += [f"`{command}` failed. Run it yourself to see why." for command in failed]
+    report = message.closing(todo, done, notes, uninstall, dry_run)
+    return "\n".join([*message.diffs(todo.changes if dry_run else []), report])
+
+
+def read_render(render: Path) -> dict[str, bytes]:
+    """The rendered files, with the same line ends however the template was cloned."""
+    for cache in list(render.rglob(CACHE)):
+        shutil.rmtree(cache)
+    return {
+        file.relative_to(render).as_posix(): file.read_bytes().replace(b"\r\n", b"\n")
+        for file in sorted(render.rglob("*"))
+        if file.is_file()
+    }
+
+
+def check_writable(project: Project, path: str) -> None:
+    file = project.locate(path)
+    folder = next(parent for parent in file.parents if parent.exists())
+    for place in (
+        (folder, file) if file.exists() and not project.is_render else (folder,)
+    ):
+        # The mode bits say what the user wants even to root, whom nothing stops.
+        if not (os.access(place, os.W_OK) and place.stat().st_mode & 0o222):
+            raise Problem(f"{place} is read-only. Make it writable first.")
+
+
+def carry_out(todo: plan.Plan, wiring: commits.Wiring) -> list[str]:
+    """Returns the commands that failed.
+
+    Until the record is written, a re-run has the same job to finish.
+    """
+    project = todo.project
+    files = [change for change in todo.changes if change.path != manifest.PATH]
+    record = [change for change in todo.changes if change.path == manifest.PATH]
+    for path in todo.shipped:
+        with contextlib.suppress(OSError):
+            draft(project.locate(path)).unlink()
+    with staged(project, todo.changes):
+        failed = [c for c in wiring.before if not succeeds(project, c)]
+        if any(change.path.endswith(".py") for change in files):
+            # Bytecode is trusted by size and whole seconds, and so can outlive a file.
+            shutil.rmtree(project.root / owned.PACKAGE / CACHE, ignore_errors=True)
+        for change in files:
+            commit(project, change)
+        failed += [c for c in wiring.after if not succeeds(project, c)]
+        for path in {*todo.own_files(), *(todo.record.files if todo.record else ())}:
+            prune(project, (project.root / path).parent)
+        for change in record:
+            commit(project, change)
+    prune(project, project.root / ".claude")
+    return failed
+
+
+def draft(file: Path) -> Path:
+    """Always the same name, so that a re-run can clear what a killed run left."""
+    return file.with_name(f".{file.name}.mistakes-draft")
+
+
+@contextlib.contextmanager
+def staged(project: Project, changes: list[Change]) -> Iterator[None]:
+    """Write every new file beside its place first: a full disk then changes nothing."""
+    new = {project.locate(c.path): c.new for c in changes if c.new is not None}
+    folders = {parent for file in new for parent in file.parents if not parent.exists()}
+    try:
+        for file, content in new.items():
+            write_draft(
+                file, content, keep_mode=file.exists() and not project.is_render
+            )
+        yield
+    except BaseException:
+        for file in new:
+            with contextlib.suppress(OSError):
+                draft(file).unlink()
+        for folder in sorted(folders, reverse=True):
+            with contextlib.suppress(OSError):
+                folder.rmdir()
+        raise
+
+
+def write_draft(file: Path, content: bytes, keep_mode: bool) -> None:
+    path = draft(file)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.unlink(missing_ok=True)
+    # A zip loses run bits, so they are not taken from the render.
+    usual = 0o777 if content.startswith(b"#!") else 0o666
+    path.touch(0o600 if keep_mode else usual, exist_ok=False)
+    try:
+        path.write_bytes(content)
+    except OSError as error:
+        raise OSError(error.errno, error.strerror, str(file)) from None
+    if keep_mode:
+        if hasattr(os, "chown"):
+            with contextlib.suppress(PermissionError):
+                os.chown(path, file.stat().st_uid, file.stat().st_gid)
+        shutil.copymode(file, path)
+
+
+def commit(project: Project, change: Change) -> None:
+    file = project.locate(change.path)
+    if change.new is None:
+        file.unlink()
+    else:
+        os.replace(draft(file), file)
+
+
+def prune(project: Project, folder: Path) -> None:
+    """Remove a folder of ours, and those above it, as far as they are empty."""
+    while folder != project.root:
+        with contextlib.suppress(OSError):
+            folder.rmdir()
+        folder = folder.parent
+
+
+def succeeds(project: Project, command: str) -> bool:
+    try:
+        subprocess.run(
+            command.split(), cwd=project.root, capture_output=True, check=True
+        )
+    except (OSError, subprocess.CalledProcessError):
+        return False
+    return True
