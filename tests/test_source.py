@@ -148,6 +148,7 @@ CASES = {
     "terraform": [
         'a = «"b»${c(«"d"»)}«$${e}%%{f}»%{if g}«"» ‹# h›\n‹// i›',
         "a = <<-EOT\n«  it's # »${b}«\n  EOT»\nc",
+        "a = <<EOT\n«EOT b\nEOT  »\nc",
     ],
     "yaml": [
         "a: it's b#c, 'd ‹# e›\nf: «'it''s'»\n«\"g\"»: «\"h\\\"\n  i\"»",

@@ -156,7 +156,7 @@ LANGUAGES: dict[str, tuple[str, Rules]] = {
         ("RUN <<", *RECIPE, *HEREDOCS)),
     "terraform": (".tf .tfvars .hcl", (
         HASH, SLASHES, BLOCK, line('"', *HCL_IN),
-        Heredoc(r"<<-?([\w-]+)$", END_TAG, *HCL_IN))),
+        Heredoc(r"<<-?([\w-]+)$", r"\n[ \t]*([\w-]+)[ \t]*$", *HCL_IN))),
     "yaml": (".yml .yaml", (  # Steps over block scalars and plain ones.
         HASH, Str("'", "'(?!')", "''", ACTION), Str('"', '"', ESC, ACTION),
         r"[|>][-+\d]* *(?:#.*)?\n+(?P<indent> +)"
