@@ -8,6 +8,7 @@ import os
 import shutil
 import subprocess
 import sys
+import traceback
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -32,6 +33,14 @@ def main(request: dict[str, Any]) -> int:
     except OSError as error:
         cure = "Fix that and run this again: no file is half written."
         print(f"{error.filename}: {error.strerror}. {cure}", file=sys.stderr)
+        return 1
+    except Exception as error:
+        frame = traceback.extract_tb(error.__traceback__)[-1]
+        place = f"{Path(frame.filename).name}:{frame.lineno}"
+        print(
+            f"The installer failed at {place}: {error!r}. No file is half written.",
+            file=sys.stderr,
+        )
         return 1
     if not request["files_only"]:
         print(report)

@@ -19,6 +19,7 @@ from installer.spans import Span, column, insert_lines, line_start, splice
 from stop_hook import Problem
 
 PATH = ".pre-commit-config.yaml"
+REDO = "Delete the hook `mistakes` and run this again."
 
 
 def load(text: str) -> Any:
@@ -92,11 +93,11 @@ def found(text: str) -> list[str]:
     return ["repos" if data == [] or "repos" in (data or {}) else "file"]
 
 
-def confirmed(edits: Iterable[str], meant: Any, failure: str) -> str:
-    """The first edit that parses to the data that was meant."""
+def confirmed(edits: Iterable[str], meant: list[Any], failure: str = REDO) -> str:
+    """The first edit that parses to one of the results that were meant."""
     try:
         for edit in edits:
-            if parses_to(edit, meant):
+            if any(parses_to(edit, data) for data in meant):
                 return edit
     except (LookupError, ValueError):  # An alias stands where the text was expected.
         pass
@@ -116,7 +117,8 @@ def merge(text: str, shipped: str, base: Digests | None) -> str:
     if current is None:
         data = load(text)
         repo = {"repo": "local", "hooks": [wanted]}
-        meant = with_repos(data, [*repos_of(data), repo])
+        orders = ([*repos_of(data), repo], [repo, *repos_of(data)])
+        meant = [with_repos(data, repos) for repos in orders]
         advice = f"Add this to `repos` and run this again: {yamltext.flow(repo)}"
         return confirmed(insertions(text, shipped, repo), meant, advice)
     for key, value in field_updates(current, base, wanted).items():
@@ -206,7 +208,7 @@ def put(text: str, shipped: str, key: str, value: Any) -> str:
                 index = yamltext.after(text, hook, depth)
                 yield insert_lines(text, index, " " * depth + pair + "\n")
 
-    return confirmed(edits(), meant, "Delete the hook `mistakes` and run this again.")
+    return confirmed(edits(), [meant])
 
 
 def remove(text: str, found: list[str]) -> str | None:
@@ -228,7 +230,7 @@ def remove(text: str, found: list[str]) -> str | None:
     def edits() -> Iterator[str]:
         yield yamltext.remove(text, parent.at(*path[:-1]), parent.at(*path))
 
-    text = confirmed(edits(), data, "Delete the hook `mistakes` and run this again.")
+    text = confirmed(edits(), [data])
     if repos or "repos" in found or parent.bracketed:
         return remove(text, found)
     return without_repos(text, existed="file" in found)
