@@ -2,9 +2,9 @@
 
 import json
 import os
+from pathlib import Path
 
 import pytest
-
 from install_support import (
     CONFIG,
     LIST,
@@ -17,8 +17,11 @@ from install_support import (
     install,
     only_inserted,
     repo,
+    said,
     snapshot,
 )
+
+from support import Project, run
 
 WINDOWS_FILES = {
     path: "\ufeff" + text.rstrip().replace("\n", "\r\n")
@@ -109,8 +112,21 @@ def test_an_ignored_claude_folder_does_not_break_a_teammates_commit(tmp_path):
     assert "teammates will not get the check" in install(project)
     project.commit()
     project.sh("git clone -q . ../clone")
-    commit = "cd ../clone && pre-commit install && touch a.py && git add . && git commit -m a"
-    assert project.sh(commit, check=False).returncode == 0
+    clone = Project(tmp_path / "clone")
+    clone.sh("pre-commit install && touch a.py && git add .")
+    assert clone.sh("git commit -m a", check=False).returncode == 0
+
+
+def test_a_commit_message_is_not_judged_as_a_file(project):
+    project.use_list("- Say no more.\n  - forbid: `hush`\n")
+    project.sh("pre-commit install --hook-type commit-msg")
+    assert project.sh("git commit --allow-empty -m hush", check=False).returncode == 0
+
+
+def test_a_hook_that_all_repos_share_gets_a_guarded_line(tmp_path):
+    run("git", "config", "--global", "core.hooksPath", "~/hooks")
+    told = said(cookiecutter(tmp_path))
+    assert f"{Path.home()}/hooks/pre-commit: test ! -f {SCRIPT} || python3" in told
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,6 @@ import os
 import sys
 
 import pytest
-
 from install_support import (
     RECORD,
     USERS_FILES,
@@ -16,6 +15,7 @@ from install_support import (
     said,
     snapshot,
 )
+
 from support import BIN, TEMPLATE, Project, run
 
 OLDEST = TEMPLATE / ".venv/oldest"

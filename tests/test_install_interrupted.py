@@ -8,8 +8,8 @@ import signal
 import sys
 
 import pytest
-
 from install_support import PACKAGE, SLUG, Template, install, repo, snapshot
+
 from installer.main import main
 from support import TEMPLATE
 

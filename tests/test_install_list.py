@@ -3,8 +3,8 @@
 import random
 
 import pytest
-
 from install_support import LIST, only_inserted, shipped
+
 from installer import lists, starters
 from stop_hook import parser
 from support import TEMPLATE

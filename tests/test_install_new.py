@@ -5,7 +5,6 @@ import os
 import shutil
 
 import pytest
-
 from install_support import (
     CONFIG,
     LIST,
@@ -19,6 +18,7 @@ from install_support import (
     said,
     snapshot,
 )
+
 from installer import starters
 from installer.detect import detect
 from installer.project import Project as Target

@@ -4,8 +4,8 @@ import random
 
 import pytest
 import yaml
-
 from install_support import CONFIG, only_inserted, shipped
+
 from installer import manifest, precommit
 from stop_hook import Problem
 from support import BIN, run

@@ -5,7 +5,6 @@ import sys
 from pathlib import Path
 
 import pytest
-
 from install_support import (
     CONFIG,
     LIST,
@@ -18,6 +17,7 @@ from install_support import (
     said,
     snapshot,
 )
+
 from support import TEMPLATE, run
 
 

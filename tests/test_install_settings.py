@@ -4,8 +4,8 @@ import json
 import random
 
 import pytest
-
 from install_support import SETTINGS, only_inserted, shipped
+
 from installer import settings
 from stop_hook import Problem
 

@@ -4,7 +4,6 @@ import json
 import shutil
 
 import pytest
-
 from install_support import (
     CONFIG,
     LIST,
@@ -18,7 +17,8 @@ from install_support import (
     repo,
     snapshot,
 )
-from installer import manifest
+
+from installer import manifest, owned
 from stop_hook import VERSION, Problem
 from support import BIN, Project, run
 
@@ -35,6 +35,7 @@ def test_upgrade_between_two_commits_of_a_template_repo(tmp_path):
     url = template.publish()
     project = repo(tmp_path / "repo")
     install(project, "languages=demo", template=url)
+    run(BIN / "ruff", "format", "--line-length=120", ".claude", cwd=project.root)
     project.session().stop()  # Leaves bytecode of the old version.
     project.write(LIST, project.read(LIST).replace("Old edited", "My edited"))
     project.write(SETTINGS, project.read(SETTINGS).replace(": 11", ": 5", 1))
@@ -78,6 +79,21 @@ def test_an_edited_hook_file_is_backed_up_once_and_named(project):
         assert project.read(MODULE) == original
     assert "up to date" in install(project)
     assert project.read(f"{MODULE}.bak") == original + "# one\n"
+
+
+@pytest.mark.parametrize(
+    "edited",
+    [
+        b"if a:\n    b = (c + d) * 2\n    e('f g')\n",
+        b"if a:\n    b = c + d * 2\ne('f g')\n",
+        b"if a:\n    b = (c + d) * 2\ne('fg')\n",
+        b"if a:\n    b = (c + d) * 2\ne('f g')  # Why?\n",
+    ],
+)
+def test_an_edit_is_not_taken_for_a_formatters_work(edited):
+    fingerprint = owned.fingerprint(b"if a:\n    b = (c + d) * 2\ne('f g')\n")
+    assert owned.fits(b'if (a):\n\tb = (c+d)*2\n\ne(\n\t"f g",\n)\n', fingerprint)
+    assert not owned.fits(edited, fingerprint)
 
 
 def test_a_teammates_renamed_autocrlf_clone_is_up_to_date(project, tmp_path):

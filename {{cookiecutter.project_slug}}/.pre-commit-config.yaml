@@ -12,5 +12,7 @@ repos:
           test $r -gt 2 || exit $r; done;
           echo "Not checked: no Python 3.9+ was found."' --
         language: system
+        # Not the commit message, which is the file at the commit-msg stage.
+        files: ^(?!(.*/)?\.git/)
         require_serial: true
         verbose: true

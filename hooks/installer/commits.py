@@ -37,6 +37,8 @@ class GitHook:
     text: str
     # Set by husky or core.hooksPath, where `pre-commit install` refuses to work.
     managed: bool
+    # It is outside the repo, so it may also run where the check is not installed.
+    shared: bool
 
     @property
     def runs_pre_commit(self) -> bool:
@@ -44,18 +46,15 @@ class GitHook:
 
 
 def git_hook(project: Project) -> GitHook:
-    if project.repo is None:
-        return GitHook(".git/hooks/pre-commit", "", managed=False)
-    top = Project(project.repo)
-    setting = top.git("config", "core.hooksPath")
+    top = Project(project.repo or project.root)
+    setting = top.git("config", "--path", "core.hooksPath")
     husky = (top.root / ".husky").is_dir() and (not setting or ".husky" in setting)
-    folder = ".husky" if husky else top.git("rev-parse", "--git-path", "hooks")
-    file = top.root / folder / "pre-commit"
-    text = Project(file.resolve().parent).peek(file.resolve().name)
-    name = (
-        os.path.relpath(file, project.root) if not os.path.isabs(folder) else str(file)
-    )
-    return GitHook(name, text, managed=husky or bool(setting))
+    usual = setting or top.git("rev-parse", "--git-path", "hooks") or ".git/hooks"
+    file = top.root / (".husky" if husky else usual) / "pre-commit"
+    shared = not file.is_relative_to(top.root)
+    name = str(file) if shared else os.path.relpath(file, project.root)
+    text = Project(Path(file.resolve().anchor)).peek(str(file))
+    return GitHook(name, text, managed=husky or bool(setting), shared=shared)
 
 
 def connect(plan: Plan) -> Wiring:
@@ -78,7 +77,7 @@ def connect(plan: Plan) -> Wiring:
     if script in hook.text:
         return wiring
     if (hook.managed or hook.text) and not hook.runs_pre_commit:
-        line = check_line(project, script)
+        line = check_line(project, script, hook.shared)
         wiring.notes.append(f"To check commits, add this line to {hook.name}:\n{line}")
     elif top != project.root:
         if script not in Project(top).peek(precommit.PATH):
@@ -96,9 +95,9 @@ def connect(plan: Plan) -> Wiring:
     return wiring
 
 
-def check_line(project: Project, script: str) -> str:
+def check_line(project: Project, script: str, shared: bool = False) -> str:
     line = f"python3 {shlex.quote(script)} check --staged"
-    if project.ignored(ENTRY_POINT):  # Teammates will not have the script.
+    if shared or project.ignored(ENTRY_POINT):  # The script will not be everywhere.
         return f"test ! -f {shlex.quote(script)} || {line}"
     return line
 

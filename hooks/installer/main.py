@@ -62,7 +62,7 @@ def run(request: dict[str, Any], render: Path) -> str:
     for change in todo.changes:
         check_writable(project, change.path)
 
-    failed = [] if dry_run else carry_out(todo, wiring)
+    failed = carry_out(todo, wiring) if todo.changes and not dry_run else []
     done = [
         command for command in wiring.before + wiring.after if command not in failed
     ]

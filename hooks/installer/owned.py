@@ -12,6 +12,7 @@ from stop_hook import Problem
 
 ENTRY_POINT = ".claude/hooks/mistakes.py"
 PACKAGE = ".claude/hooks/stop_hook"
+LAYOUT = b" \t\r\n\"'(),\\"
 
 
 def installed_version(project: Project) -> str:
@@ -31,16 +32,31 @@ def check_entry_point(project: Project) -> None:
         )
 
 
-def same(current: bytes, shipped: bytes) -> bool:
-    """Equal, but for line ends and the work of a Python formatter."""
-    if manifest.digest(current) == manifest.digest(shipped):
-        return True
-    if re.findall(rb"\w", current) != re.findall(rb"\w", shipped):
-        return False
+def fingerprint(content: bytes, recorded: str = "") -> str:
+    """A digest of the bytes, then one of their shape.
+
+    The recorded one is kept while it fits, so that a re-run under another Python,
+    whose syntax trees may differ, has nothing to rewrite.
+    """
+    exact = manifest.digest(content)
+    return recorded if recorded.startswith(exact) else f"{exact} {shape(content)}"
+
+
+def shape(content: bytes) -> str:
+    """A digest that a Python formatter does not change, and an edit does."""
     try:
-        return ast.dump(ast.parse(current)) == ast.dump(ast.parse(shipped))
+        nodes = list(ast.walk(ast.parse(content)))
     except (SyntaxError, ValueError):
-        return False
+        return manifest.digest(content)
+    kinds = [type(node).__name__ for node in nodes]
+    values = [node.value for node in nodes if isinstance(node, ast.Constant)]
+    words = content.translate(None, LAYOUT)
+    return manifest.digest(words + ascii([kinds, values]).encode())
+
+
+def fits(content: bytes, fingerprint: str) -> bool:
+    exact, _, shaped = fingerprint.partition(" ")
+    return manifest.digest(content) == exact or shape(content) == shaped
 
 
 def backup_path(project: Project, path: str, content: bytes) -> str:

@@ -147,19 +147,23 @@ def install_files(plan: Plan, new: Record) -> None:
     files, old = plan.own_files(), plan.record.files if plan.record else {}
     if not plan.previous:
         owned.check_entry_point(plan.project)
-    new.files = {path: manifest.digest(content) for path, content in files.items()}
+    new.files = {p: owned.fingerprint(files[p], old.get(p, "")) for p in files}
+    backups = []
     # The package before the script that imports it, and removals after both.
-    for path in sorted(
-        {*files, *old}, key=lambda p: (p not in files, -p.count("/"), p)
-    ):
-        current, content = plan.project.read(path), files.get(path)
-        if current is not None and content is not None and owned.same(current, content):
+    order = sorted(files, key=lambda path: -path.count("/"))
+    for path in dict.fromkeys([*order, *old]):
+        current = plan.project.read(path)
+        if current is not None and owned.fits(current, new.files.get(path, "")):
             continue
-        if current and manifest.digest(current) != old.get(path):
-            backup = owned.backup_path(plan.project, path, current)
-            plan.put(backup, current)
-            plan.notes.append(f"{path} was not as we ship it. Yours is now {backup}.")
-        plan.put(path, content)
+        if current and not owned.fits(current, old.get(path, "")):
+            backups.append(owned.backup_path(plan.project, path, current))
+            plan.put(backups[-1], current)
+        plan.put(path, files.get(path))
+    if backups:
+        plan.notes.append(
+            "Files that were not as we shipped them are replaced. Your copies: "
+            + ", ".join(backups)
+        )
 
 
 def note_found(plan: Plan, new: Record, path: str, found: list[str]) -> None:
@@ -210,16 +214,19 @@ def uninstall(plan: Plan) -> None:
 
     unmerge(settings.PATH, settings.remove)
     unmerge(precommit.PATH, precommit.remove)
-    files = plan.own_files()
+    files, left = plan.own_files(), []
     for path in sorted({*files, *record.files}):
         current = project.read(path)
         if current is None:
             continue
-        recorded = manifest.digest(current) == record.files.get(path)
-        if recorded or (path in files and owned.same(current, files[path])):
+        if owned.fits(current, record.files.get(path, "")) or (
+            path in files and owned.fits(current, owned.fingerprint(files[path]))
+        ):
             plan.put(path, None)
-        elif plan.previous:
-            plan.notes.append(f"{path} is not as we ship it, so it was left.")
+        else:
+            left.append(path)
+    if left and plan.previous:
+        plan.notes.append(f"Kept, since not as we shipped them: {', '.join(left)}")
     if plan.record or plan.changes:
         unmerge(ignores.PATH, remove_ignores)
     plan.put(manifest.PATH, None)
