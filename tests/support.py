@@ -12,6 +12,7 @@ from pathlib import Path
 TEMPLATE = Path(__file__).resolve().parent.parent
 BIN = Path(sys.executable).parent
 MACHINE_PATH = os.environ["PATH"]
+PYENV = Path(os.environ.get("PYENV_ROOT", Path.home() / ".pyenv"))
 
 
 def clean_environment(home):
@@ -27,6 +28,17 @@ def clean_environment(home):
         '[protocol "file"]\nallow = always\n'
     )
     return environment
+
+
+def find_python(version):
+    """The real path of a Python such as "3.9", or None."""
+    pyenv = sorted(PYENV.glob(f"versions/{version}.*/bin/python3"))
+    for name in (f"/usr/bin/python{version}", f"python{version}", *pyenv):
+        if path := shutil.which(name):
+            ask = "import sys; print(sys.executable, end='')"
+            if found := run(path, "-c", ask, check=False).stdout:
+                return found
+    return None
 
 
 def run(*command, cwd=None, check=True, env=None, input=None):

@@ -41,7 +41,7 @@ class Listing:
         self.problems: list[str] = []
         self.includes: list[tuple[str, int]] = []
         self.sections: list[Section] = []
-        self.sources: dict[str, bytes | None] = {}  # The files read.
+        self.sources: dict[str, bytes | str] = {}  # See lists.source.
 
     def report(self, file: str, line: int, message: str) -> None:
         self.problems.append(f"{file}:{line}: {message}")

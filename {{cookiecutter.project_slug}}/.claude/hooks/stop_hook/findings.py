@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from . import diff, globs, literals, patterns
+from . import diff, globs, literals, patterns, report
 from .diff import Change, Side
 from .entries import PATTERNS, Entry
 from .text import Text
@@ -65,6 +65,11 @@ class Search:
             self._scopes[key] = globs.matches(entry.get("files"), path)
         return self._scopes[key]
 
+    def applies(self, path: str, key: str) -> bool:
+        self._scopes.clear()
+        keyed = (entry for entry in self.entries if key in entry.keys)
+        return any(self.covers(entry, path) for entry in keyed)
+
     def whole(
         self,
         path: str,
@@ -72,7 +77,6 @@ class Search:
         keys: Iterable[str] = ("forbid", "watch"),
     ) -> list[Hit]:
         """The hits in all of a file."""
-        self._scopes.clear()
         text, hits = Text(path, content), []
         folded = literals.fold(text.text)
         for key in keys:
@@ -171,11 +175,8 @@ class Search:
             text.rescan()
             self.runaways.append(entry)
             dropped = self.runaways.count(entry) == STRIKES
-            self.notices.append(
-                f"{entry.place}: the pattern of [{entry.id}] ran too long, "
-                f"so {shown}{' and later files' if dropped else ''} went "
-                "unchecked for it. Simplify the pattern."
-            )
+            what = shown + " and later files" * dropped
+            self.notices.append(report.runaway(entry, what))
         return found
 
 
@@ -203,6 +204,25 @@ def disproof(entry: Entry) -> tuple[str, str] | None:
             except patterns.Runaway:
                 verb = "runs too long on"
             return f"{key} {example}", f"the pattern {verb} its `{key}` example"
+    return None
+
+
+def slowness(entry: Entry) -> tuple[str, str] | None:
+    """Like `disproof`, for a pattern that runs away on ordinary text."""
+    for key in PATTERNS:
+        for pattern in entry.get(key):
+            needed = [group[0] for group in literals.required(pattern)]
+            seeds = ["a", "1", " ", "ab ", "a, ", "a.b/", "a\n", *needed]
+            seeds += [example[:-1] for example in entry.get("bad")]
+            leads = {"", *needed, *(x[: len(x) // 2] for x in entry.get("bad"))}
+            probes = [a + b * 60 + "\1" for a in leads for b in seeds]
+            try:
+                with patterns.limit():
+                    for probe in probes:
+                        patterns.regex(pattern).search(probe)
+            except patterns.Runaway:
+                hint = "avoid a repeat inside a repeat, such as (a+)+"
+                return f"{key} {pattern}", f"it runs away: {hint}"
     return None
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 from .entries import CHECKS, KEYS
-from .markdown import SPAN, spans
+from .markdown import SPAN, Item, spans
 
 LINE = re.compile(r"([*_`]*)([^\W\d][\w -]{1,20}?)[*_`\s]*:([*_]{2}\s)?(.*)")
 NAMES = {key.replace("-", ""): key for key in (*KEYS, "include")}
@@ -17,8 +17,18 @@ class Key:
         self.problem = ""
 
 
-def read(line: int, text: str) -> Key | None:
-    """The key on a line, with a problem if it is a near miss."""
+def under(item: Item) -> list[Key]:
+    lines = [line for part in item.walk() for line in part.lines][1:]
+    return [key for line in lines if (key := _read(*line))]
+
+
+def on(item: Item) -> Key | None:
+    """The key that an item is, with a problem if it is a near miss."""
+    plain = item.kind in ("bullet", "text")
+    return _read(item.line, item.text) if plain else None
+
+
+def _read(line: int, text: str) -> Key | None:
     match = LINE.match(text) if ":" in text else None
     if not match:
         return None

@@ -173,10 +173,12 @@ def _continues(item: Item, indent: int, text: str) -> bool:
     """Is this line a wrapped part of the item, and no statement of its own?"""
     if item.kind not in ("bullet", "text"):
         return False
+    if text.endswith("`") and re.match(r"[\w -]{2,20}:\s*`", text):
+        return False  # A key.
     if indent > item.indent:
         return True
     before = item.lines[-1][1]
-    if before.endswith(ENDINGS) or (item.indent and before.endswith("`")):
+    if before.endswith(ENDINGS) or (item.indent and before[-1:] == "`"):
         return False
     if text[0].isupper() or text.startswith("**"):
         return len(before) > 70

@@ -15,6 +15,11 @@ TALKERS = {
 }
 PREFIXES = {"if", "then", "else", "do", "while", "!", "time", "env", "sudo"}
 DRY = {"install", "add", "show", "--version", "--help", "--collect-only"}
+# What git does without touching the files' lines.
+HARMLESS = {
+    *("status", "diff", "log", "show", "add", "commit", "push", "fetch"),
+    *("branch", "tag", "mv", "rm", "grep", "blame", "rev-parse", "ls-files"),
+}
 PART = r"((?:[^;&|\n()`]|(?<=[<>])&|&>)*)(&&|\|\||\|&|[;&|\n()`]|\Z)"
 
 
@@ -50,7 +55,7 @@ def parts(command: str) -> list[Part]:
 
 
 def denies(entry: Entry, command: str) -> bool:
-    bare = re.sub("\0+", '""', mask(command))
+    bare = re.sub("\0+", '""', re.sub("[ \t]+", " ", mask(command)))
     rules = patterns.candidates(entry, "deny-command", literals.fold(bare))
     with patterns.limit(len(bare)):
         return any(patterns.regex(rule).search(bare) for rule in rules)
@@ -85,3 +90,25 @@ def _is(step: Part, wanted: Part) -> bool:
         if step.masked[match.start()] != "\0":
             return True
     return False
+
+
+def words(command: str) -> list[str]:
+    """Roughly, a command's words without their quotes."""
+    found = re.findall(r"""'([^'\n]*)'|"([^"\n]*)"|([^\s'"<>;&|()]+)""", command)
+    return list(dict.fromkeys(filter(None, map("".join, found))))
+
+
+def git_arguments(commands: list[str]) -> list[list[str]] | None:
+    """The words of each git command that could bring lines into files.
+
+    None if no git command is to be seen.
+    """
+    found = None
+    for step in (step for command in commands for step in parts(command)):
+        if step.program in ("git", "gh"):
+            found = found or []
+            rest = re.sub(r" -[cC] \S+| --?[\w=-]+", "", " ".join(step.words))
+            verb = [*rest.split(), ""][1]
+            if verb not in HARMLESS or (verb == "show" and ">" in step.masked):
+                found.append(words(step.raw)[1:])
+    return found

@@ -1,0 +1,160 @@
+"""`check`, alone and through the real pre-commit."""
+
+import json
+import os
+import pty
+import subprocess
+import sys
+
+import pytest
+
+from support import places
+
+OLD = "try:\n    old()\nexcept Exception:\n    pass\n"
+NEW = "breakpoint()\n"
+
+
+@pytest.fixture
+def repo(project):
+    project.commit({"a.py": OLD})
+    return project
+
+
+def found(project, *arguments):
+    done = project.cli("check", *arguments)
+    assert (done.returncode, done.stderr) == (bool(done.stdout), "")
+    return places(done.stdout)
+
+
+def test_each_mode(repo):
+    repo.sh("git checkout -qb topic")
+    repo.commit({"committed.py": NEW})
+    repo.sh("git checkout -q main; git rm -q a.py; git commit -qm x; git checkout -q -")
+    repo.write("staged.py", NEW)
+    repo.sh("git add staged.py")
+    repo.write("staged.py", "x = 1\n")
+    repo.write("d/new.py", NEW)
+    assert found(repo) == ["d/new.py:1"]
+    assert found(repo, "--staged") == ["staged.py:1"]
+    assert found(repo, "--since", "main") == ["committed.py:1", "d/new.py:1"]
+    assert found(repo, "--all") == ["a.py:3", "committed.py:1", "d/new.py:1"]
+    assert found(repo, "a.py", "d") == ["a.py:3", "d/new.py:1"]
+    assert found(repo, "staged.py") == []
+    inside = repo.cli("check", "new.py", cwd=repo.root / "d")
+    assert places(inside.stdout) == ["d/new.py:1"]
+
+
+def test_formats(project):
+    project.use_list("- 100% no: `::error::`\n  - id: `x`\n  - forbid: `bad`\n")
+    assert project.cli("check", "--format", "json").stdout == "[]\n"
+    project.write("a,b:\n.txt", "\nbad\n")
+    assert json.loads(project.cli("check", "--format", "json").stdout) == [
+        {
+            "path": "a,b:\n.txt",
+            "line": 2,
+            "id": "x",
+            "title": "100% no: `::error::`",
+            "entry": ".claude/mistakes.md:1",
+        }
+    ]
+    assert project.cli("check", "--format", "github").stdout == (
+        "::error file=a%2Cb%3A%0A.txt,line=2,"
+        "title=Known mistake at .claude/mistakes.md%3A1"
+        "::a,b:?.txt:2: 100%25 no: `::error::` [x]\n"
+    )
+
+
+@pytest.mark.parametrize(
+    ("setup", "arguments", "message"),
+    [
+        (":", ["--since", "nope"], "nope is not a commit"),
+        (":", ["nope.py"], "nope.py does not exist"),
+        (":", [".."], "outside the project"),
+        (":", ["--all", "a.py"], "either files or"),
+        ("rm -rf .git", [], "not a git repository"),
+        ("rm .claude/mistakes.md", [], ".claude/mistakes.md is missing"),
+        ("printf '\\351' > .claude/mistakes.md", [], "is not UTF-8"),
+    ],
+)
+def test_what_cannot_be_checked_exits_2(repo, setup, arguments, message):
+    repo.sh(setup)
+    done = repo.cli("check", *arguments)
+    assert (done.returncode, done.stderr.count("\n")) == (2, 1)
+    assert message in done.stderr
+
+
+def test_whole_files_need_no_git_and_staged_files_no_commit(repo):
+    repo.sh("rm -rf .git")
+    assert found(repo, "--all") == ["a.py:3"]
+    repo.sh("git init -q; git add .")
+    assert found(repo, "--staged") == found(repo) == ["a.py:3"]
+
+
+def test_a_commit_fails_until_it_is_fixed_or_accepted(repo):
+    repo.sh("pre-commit install")
+    repo.write("a.py", OLD + NEW)
+    repo.sh("git add a.py")
+    repo.write("a.py", OLD)  # Fixed, but not staged.
+    done = repo.sh("git commit -m bad", check=False)
+    assert (done.returncode, places(done.stderr)) == (1, ["a.py:5"])
+    assert ".claude/mistakes.md:" in done.stderr
+    assert "mistake-ok: py-debugger" in done.stderr
+    repo.write("a.py", OLD + "x = 1\n")
+    repo.sh("git commit -am fixed")
+    repo.write("-b.py", "breakpoint()  # mistake-ok: py-debugger a tutorial\n")
+    repo.sh("git add . && git commit -m accepted")
+    rows = json.loads(repo.cli("list", "--json").stdout)
+    assert [row["id"] for row in rows if row["caught"]] == ["py-debugger"]
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "git mv a.py b.py; git commit -m x",
+        "cat a.py >> b.py; echo 'x = 1' | tee a.py >> b.py; git add .; git commit -m x",
+        "sed -i 's/    /  /' a.py; echo 'x = 1' >> a.py; git commit -am x",
+        "git rm a.py; git commit -m x",
+        "git merge --no-commit --no-ff side; git commit -m x",
+        "git worktree add ../w; cd ../w; echo 'x = 1' >> a.py; git commit -am x",
+    ],
+)
+def test_old_code_never_blocks_a_commit(repo, command):
+    repo.sh("git checkout -qb side")
+    repo.commit({"side.py": NEW})
+    repo.sh("git checkout -q main; pre-commit install")
+    assert "Failed" not in repo.sh(command).stderr
+
+
+def test_pre_commit_run(repo):
+    repo.commit({"a.py": OLD + NEW})
+    repo.write("staged.py", NEW)
+    repo.sh("git add .")
+
+    def run(flags):
+        return places(repo.sh(f"pre-commit run {flags}", check=False).stdout)
+
+    assert run("") == ["staged.py:1"]
+    assert run("--from-ref HEAD~ --to-ref HEAD") == ["a.py:5"]
+    assert run("--all-files") == ["a.py:3", "a.py:5", "staged.py:1"]
+
+
+def test_a_broken_list_warns_at_commit_and_blocks_nobody(repo):
+    repo.sh("pre-commit install")
+    repo.write(".claude/mistakes.md", "- Typo.\n  - forbids: `x`\n")
+    assert ".claude/mistakes.md:2: unknown key" in repo.sh("git commit -am x").stderr
+
+
+def test_output_survives_a_closed_pipe(repo):
+    repo.write("many.py", NEW * 5000)
+    script = "python3 .claude/hooks/mistakes.py"
+    done = repo.sh(f"{script} check | head -1; {script} list | true")
+    assert (places(done.stdout), done.stderr) == (["many.py:1"], "")
+
+
+def test_colour_only_on_a_terminal(repo):
+    assert "\033" not in repo.cli("list").stdout
+    repo.use_list("- One.\n")
+    ours, theirs = pty.openpty()
+    script = repo.root / ".claude/hooks/mistakes.py"
+    subprocess.run([sys.executable, script, "list"], stdout=theirs, check=True)
+    assert b"\033[" in os.read(ours, 10000)

@@ -1,0 +1,199 @@
+"""What a turn changed.
+
+The rule: a line is the turn's if it is new against every version of its file
+that the turn did not write. That is the file as it was before the turn, and as
+it is in any commit or stash that git took lines from meanwhile (history.py).
+"""
+
+from __future__ import annotations
+
+import os
+
+from . import Problem, baseline, changes, files, git, state
+from .turn import Turn
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+    from typing import Any
+
+    from .changes import Contents
+
+TICK = 10_000_000  # File times may lag the clock by this many nanoseconds.
+
+
+class Blame:
+    def __init__(self, turn: Turn, owns: Callable[[str], bool]) -> None:
+        self.turn, self.owns = turn, owns
+        self.roots = files.roots(turn.project)
+        self.here = files.home(turn.cwd, self.roots) or turn.project
+        self.blind = ""  # Why some changes cannot be known.
+        self.places: dict[str, str] = {}  # From the shown path to the file,
+        self.paths: dict[str, str] = {}  # and to its place in the project.
+        self.now: Contents = {}
+        self.earlier: list[Contents] = [{}]
+        self.commands: list[str] = []
+        self.images: dict[str, Any] = {}
+        bases = self.load()
+        for base in bases:
+            try:
+                self.shell_changes(base)
+            except Problem as problem:
+                self.blind = str(problem)
+        self.tool_changes()
+        self.changes = changes.Changes(self.now, self.earlier, self.paths)
+
+    def load(self) -> list[dict[str, Any]]:
+        """Read the turn's notes. An interrupted prompt's baseline is left:
+        the user has had the files since.
+        """
+        turn, bases = self.turn, []
+        current = turn.saved("base-carried") + turn.saved(f"base-{turn.prompt}")
+        for path in turn.saved("file") + current + [""]:
+            try:
+                if not path:
+                    self.commands = [row[2] for row in turn.notes("start")]
+                elif path in current:
+                    bases.append(state.load(path))
+                elif image := state.load(path):
+                    self.images[image["path"]] = image
+            except (ValueError, LookupError, TypeError):
+                self.blind = "the hook's notes on this turn were damaged"
+        bases.sort(key=lambda base: base["time"])
+        if bases:  # A worktree made in the turn began empty.
+            born = set(self.roots) - set(bases[0]["roots"])
+            seen = {base["root"] for base in bases}
+            seen.update(turn.reached(" ".join(self.commands)))
+            bases = [base for base in bases if base["root"] not in born]
+            for root in born & seen:
+                bases.append({**bases[0], "root": root, "starts": {}})
+        return bases
+
+    def shell_changes(self, base: dict[str, Any]) -> None:
+        root = base["root"]
+        if base["blind"]:
+            raise Problem(base["blind"])
+        top = files.top(root) if root in self.roots else None
+        tops = [top] if top else []
+        for top in tops:
+            status = git.Status(top, root)
+            tops += baseline.nested(top, status, root, self.roots)
+            start = base["starts"].get(top) or baseline.empty()
+            self.checkout(top, base, start, status)
+
+    def checkout(
+        self,
+        top: str,
+        base: dict[str, Any],
+        start: dict[str, Any],
+        status: git.Status,
+    ) -> None:
+        from .history import History
+
+        history = History(top, start, status.head)
+        root, began, dirty = base["root"], base["time"], start["dirty"]
+        images = self.take_images(top, {*status.tracked, *status.untracked})
+        suspects = [*images, *status.tracked]
+        for old, new in history.own:
+            suspects += git.between(top, root, old, new)
+        suspects += status.untracked
+        gone = set(dirty).difference(suspects)
+        gone -= git.ignored(top, sorted(gone))
+        suspects += sorted(gone)
+        paths = {}
+        for path in dict.fromkeys(suspects):
+            file = f"{top}/{path}"
+            same = path in dirty and dirty[path][0] == files.signature(file)
+            if path not in images and (same or self.is_anothers(file, began)):
+                continue
+            if shown := self.name(os.path.normpath(file), root):
+                paths[shown] = path
+        unmerged = [x for x in paths if paths[x] in status.unmerged]
+        now = changes.read({x: self.places[x] for x in paths}, unmerged)
+        clean = {x: path for x, path in paths.items() if path not in dirty}
+        before: Contents = dict.fromkeys(clean, b"")
+        if history.first:
+            before = changes.at(top, [history.first], clean)[0]
+        uncopied = {was[1:] for was, copy in dirty.values() if copy is None}
+        rules = any(path.endswith(".gitignore") for path in paths.values())
+        for shown, path in paths.items():
+            if path in dirty:
+                before[shown] = dirty[path][1]
+            elif not before[shown] and (uncopied or rules):
+                # Older than the turn: just renamed, or no longer ignored.
+                stamp = files.signature(self.places[shown])
+                old = 0 < stamp[0] < began - TICK and rules
+                if old or stamp[1:] in uncopied:
+                    before[shown] = now[shown]
+            image = images.get(path)
+            if image and (
+                image["time"] < base["finished"]
+                or 0 < image["changed"] < began - TICK
+                or before[shown] is None
+            ):
+                before[shown] = image["content"]
+        self.add(now, before)
+        paths = {x: path for x, path in paths.items() if now[x] != before[x]}
+        if paths:
+            self.earlier += history.others(self.commands, paths)
+
+    def tool_changes(self) -> None:
+        """The edited files that no baseline covers."""
+        tops = {files.top(os.path.dirname(path)) for path in self.images}
+        for top in tops:
+            images = self.take_images(top, set())
+            paths, before = {}, {}
+            for path, image in images.items():
+                root = files.home(image["path"], self.roots)
+                if root and (shown := self.name(image["path"], root)):
+                    paths[shown], before[shown] = path, image["content"]
+            self.add(changes.read({x: self.places[x] for x in paths}), before)
+            log = min((image["log"] for image in images.values()), default=0)
+            if top and paths and files.log_size(top) > log and not self.blind:
+                from .history import History
+
+                head = "".join(git.commits(top, ["HEAD"]))
+                history = History(top, baseline.empty(log), head)
+                self.earlier += history.others(self.commands, paths)
+
+    def take_images(self, top: str | None, listed: set[str]) -> dict[str, Any]:
+        """A checkout's images by path in it, without the ignored files."""
+        found = {}
+        for file in list(self.images):
+            if files.top(os.path.dirname(file)) == top:
+                path = files.relative(file, top or self.turn.project)
+                found[path] = self.images.pop(file)
+        paths = [path for path in found if ".git" not in path.split("/")]
+        try:
+            doubtful = [path for path in paths if path not in listed]
+            ignored = git.ignored(top, doubtful) if top else set()
+        except Problem:
+            ignored = set()  # Without git, every edited file is checked.
+        return {path: found[path] for path in paths if path not in ignored}
+
+    def is_anothers(self, file: str, began: int) -> bool:
+        """Did another session edit it, while no command here named it?"""
+        if not self.turn.touched_by_other(os.path.normpath(file), began):
+            return False
+        name = os.path.basename(file)
+        return not any(name in command for command in self.commands)
+
+    def name(self, file: str, root: str) -> str:
+        """Give a file the path to show. Our own files get none."""
+        path = files.relative(file, root)
+        if self.owns(path):
+            return ""
+        shown = path if root == self.here else files.relative(file, self.here)
+        self.places[shown], self.paths[shown] = file, path
+        return shown
+
+    def add(self, now: Contents, before: Contents) -> None:
+        self.now.update(now)
+        self.earlier[0].update(before)
+
+    def last_change(self, shown: str) -> int:
+        """When a file changed. For a deleted one, when its folder did."""
+        path = self.places[shown]
+        while not os.path.lexists(path):
+            path = os.path.dirname(path)
+        return max(files.signature(path)[:2])

@@ -1,0 +1,143 @@
+"""What the hook notes during a turn, for Stop to judge."""
+
+from __future__ import annotations
+
+import json
+import os
+import time
+
+from . import files, state
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+MAX_BLOCKS = 2
+
+
+class Turn:
+    """It runs from Stop to Stop. Its folder exists once a tool may write."""
+
+    def __init__(self, project: str, event: dict[str, Any]) -> None:
+        self.project, self.event = project, event
+        self.state = state.folder(project)
+        name = event.get("session_id") or event.get("conversation_id")
+        self.name = state.digest(str(name))
+        self.session = os.path.join(self.state, "sessions", self.name)
+        self.folder = os.path.join(self.session, "turn")
+        self.prompt = state.digest(str(event.get("prompt_id") or ""))
+        cwd = event.get("cwd")
+        self.cwd = os.path.realpath(cwd if isinstance(cwd, str) else project)
+
+    def path(self, name: str) -> str:
+        return os.path.join(self.folder, name)
+
+    def note(self, kind: str, *fields: object) -> None:
+        row = [kind, self.prompt, time.time_ns(), *fields]
+        state.append(self.path("journal"), row)
+
+    def notes(self, kind: str) -> list[list[Any]]:
+        """The prompt, time and fields of each note of a kind."""
+        data = files.read(self.path("journal"), 2**30) or b""
+        rows = map(json.loads, data.splitlines())
+        return [row[1:] for row in rows if row[0] == kind]
+
+    def saved(self, kind: str) -> list[str]:
+        start = self.path(kind + "-")
+        found = [x for x in state.listing(self.folder) if x.startswith(start)]
+        return [path for path in found if not path.endswith(".draft")]
+
+    def begin(self) -> None:
+        """Keep the list as it was, to tell the user if the turn changes it."""
+        if not os.path.exists(self.path("list")):
+            from .lists import Loaded
+
+            sources = Loaded(self.project).sources
+            state.save(self.path("list"), sources, replace=False)
+
+    def before_edit(self, path: str, by_tool: bool = True) -> None:
+        """Keep a file as it was before its first edit."""
+        path = os.path.realpath(os.path.join(self.cwd, path))
+        name = state.digest(path)
+        image = self.path(f"file-{name}")
+        if os.path.exists(image):
+            return
+        if files.home(path, files.roots(self.project)):
+            top = files.top(os.path.dirname(path))
+            value = {
+                "path": path,
+                "time": time.time_ns(),
+                "changed": files.signature(path)[0],
+                "log": files.log_size(top) if top else 0,
+                "content": files.read(path),
+            }
+            state.save(image, value, replace=False)
+            if by_tool:
+                mark = os.path.join(self.state, "touched", name)
+                state.write(mark, self.name.encode())
+
+    def touched_by_other(self, path: str, since: int) -> bool:
+        """Did another session's edit tool go to this file?"""
+        mark = os.path.join(self.state, "touched", state.digest(path))
+        recent = files.signature(mark)[1] > since
+        return recent and files.read(mark) != self.name.encode()
+
+    def before_shell(self, command: str) -> None:
+        """Take a baseline of each worktree that the command can reach."""
+        self.note("start", command)
+        for root in self.reached(command):
+            name = state.digest(root)
+            names = f"base-carried-{name}", f"base-{self.prompt}-{name}"
+            if not any(os.path.exists(self.path(base)) for base in names):
+                from . import baseline
+
+                baseline.take(self, root, names[1])
+        if os.path.exists(self.path("partial")):
+            from . import shell
+
+            for word in shell.words(command)[:200]:
+                self.before_edit(word, by_tool=False)
+
+    def reached(self, command: str) -> list[str]:
+        """The worktree that a command runs in, and those that it names."""
+        roots = files.roots(self.project)
+        found = [files.home(self.cwd, roots) or self.project]
+        for root in roots if roots[1:] else []:
+            top = files.top(root) or root
+            names = [top, files.relative(top, self.cwd)]
+            if root not in found and any(name in command for name in names):
+                found.append(root)
+            command = command.replace(top, "")
+        return found
+
+    def blocks(self, active: bool) -> int:
+        """How often this turn was blocked, by our own count.
+
+        `active` is the client's word that some Stop hook is holding it open.
+        """
+        try:
+            saved = state.load(os.path.join(self.session, "blocks"))
+            prompt, count, ended = saved or (self.prompt, 0, False)
+        except (ValueError, TypeError):
+            return MAX_BLOCKS if active else 0
+        if prompt != self.prompt:
+            return int(count) if active and not ended else 0
+        next_turn = ended and not active and not self.event.get("prompt_id")
+        return 0 if next_turn else int(count)
+
+    def count(self, blocks: int, ended: bool) -> None:
+        value = self.prompt, blocks, ended
+        state.save(os.path.join(self.session, "blocks"), value)
+
+    def end(self, blocks: int) -> None:
+        """Drop every copy. A task that still runs gets a fresh baseline."""
+        roots = self.notes("root") if self.event.get("background_tasks") else []
+        state.remove(self.folder)
+        self.count(blocks, ended=True)
+        if self.event.get("background_tasks"):
+            from . import baseline
+
+            self.begin()
+            for root in {*self.reached(""), *(row[2] for row in roots)}:
+                name = f"base-carried-{state.digest(root)}"
+                baseline.take(self, root, name)
