@@ -6,6 +6,7 @@ import os
 import shutil
 import signal
 import sys
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from install_support import PACKAGE, SLUG, Template, install, repo, snapshot
@@ -84,6 +85,13 @@ def test_killed_at_every_write(job, render, tmp_path):
         assert run_installer(render, work, uninstall) == 0
         assert snapshot(work) == after
     assert number > 10
+
+
+def test_installs_at_the_same_time_take_turns(tmp_path):
+    project = repo(tmp_path / "repo")
+    with ThreadPoolExecutor() as pool:
+        reports = list(pool.map(install, [project] * 3))
+    assert sorted("up to date" in report for report in reports) == [False, True, True]
 
 
 def test_a_full_disk_changes_nothing(render, tmp_path, monkeypatch):

@@ -26,7 +26,8 @@ def main(request: dict[str, Any]) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
-        report = run(request, Path.cwd())
+        with exclusive(request["target"]):
+            report = run(request, Path.cwd())
     except Problem as problem:
         print(f"{problem}\nNothing was changed.", file=sys.stderr)
         return 1
@@ -45,6 +46,19 @@ def main(request: dict[str, Any]) -> int:
     if not request["files_only"]:
         print(report)
     return 0
+
+
+@contextlib.contextmanager
+def exclusive(folder: str) -> Iterator[None]:
+    """Wait for any other install into the folder, where the system has locks."""
+    with contextlib.ExitStack() as stack:
+        with contextlib.suppress(ImportError, OSError):
+            import fcntl
+
+            handle = os.open(folder, os.O_RDONLY)
+            stack.callback(os.close, handle)
+            fcntl.flock(handle, fcntl.LOCK_EX)
+        yield
 
 
 def run(request: dict[str, Any], render: Path) -> str:

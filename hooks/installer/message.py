@@ -10,9 +10,9 @@ from pathlib import PurePosixPath
 
 from installer import precommit, settings
 from installer.listtext import PATH as LIST
-from installer.manifest import PATH as RECORD
 from installer.owned import ENTRY_POINT
 from installer.plan import MERGED, Change, Plan
+from installer.starters import GENERAL
 from stop_hook import VERSION, Problem
 
 NAME = "stop-hook-template"
@@ -103,15 +103,17 @@ def briefly(paths: list[str]) -> list[str]:
     """Several files in one of our folders are named as one."""
     folders: dict[str, list[str]] = {}
     for path in sorted(paths):
-        folders.setdefault("/".join(PurePosixPath(path).parts[:3]), []).append(path)
+        folders.setdefault("/".join(PurePosixPath(path).parts[:2]), []).append(path)
     return [
-        f"{folder}/ ({len(files)} files)" if len(files) > 1 else files[0]
+        f"{len(files)} files in {folder}/" if len(files) > 1 else files[0]
         for folder, files in folders.items()
     ]
 
 
 def next_steps(plan: Plan) -> Iterator[str]:
-    if any(change.path == RECORD and not plan.previous for change in plan.changes):
+    if not plan.previous:
+        if plan.merged_list and list(plan.merged_list.starters) == [GENERAL]:
+            yield "To add languages, run this again and name them."
         yield (
             f"Read {LIST}, delete what does not fit and add your own. Then commit, "
             "and start Claude Code in that folder."

@@ -57,8 +57,8 @@ def choose(
             chosen += [GENERAL, names[word]]
         else:
             raise Problem(
-                f"languages: there is no starter set for {word!r}. Choose from "
-                f"{', '.join(starters)}; or say auto, or only none."
+                f"There is no starter set for {word!r}. Answer auto or none, or "
+                f"choose from: {', '.join(starters)}."
             )
     for name in chosen:  # Grows as it goes: a set that comes along may bring more.
         if name in starters:
