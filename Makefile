@@ -6,7 +6,7 @@ CLIENT := tests/client/node_modules/.installed
 # Bytecode left in the template folder would be rendered into projects.
 export PYTHONDONTWRITEBYTECODE := 1
 
-.PHONY: test lint demo bench
+.PHONY: test lint demo picture starters bench
 
 test: lint $(CLIENT) .venv/oldest
 	$(BIN)/pytest -n auto
@@ -15,9 +15,26 @@ lint: .venv/ready
 	$(BIN)/ruff check . $(RUNTIME)
 	$(BIN)/ruff format --check . $(RUNTIME)
 	$(BIN)/mypy $(RUNTIME)/mistakes.py $(RUNTIME)/stop_hook hooks
+	$(BIN)/mypy --explicit-package-bases bench demo
 
 demo: .venv/ready
-	@$(BIN)/python demo/story.py
+	@PYTHONPATH=tests $(BIN)/python demo/story.py
+
+# The README's picture. Needs tmux.
+picture: .venv/ready $(CLIENT)
+	PYTHONPATH=tests:tests/client unshare --net --map-current-user --keep-caps \
+	  $(BIN)/python demo/picture.py > docs/caught.svg
+
+starters: .venv/ready
+	@$(BIN)/python -m bench.starters $(ARGS)
+
+# In a network namespace, because AgentLint has a cloud client.
+bench: .venv/ready $(CLIENT) .cache/agentlint
+	@PYTHONPATH=tests unshare --net --map-current-user $(BIN)/python -m bench.speed $(ARGS)
+
+.cache/agentlint:
+	$(PYTHON) -m venv $@
+	$@/bin/pip install --quiet agentlint==2.10.1 || (rm -r $@; false)
 
 .venv/ready: requirements-dev.txt
 	$(PYTHON) -m venv .venv

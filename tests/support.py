@@ -102,7 +102,9 @@ class Project:
 
     def cli(self, *arguments, cwd=None):
         script = self.root / ".claude/hooks/mistakes.py"
-        return run(sys.executable, script, *arguments, cwd=cwd or self.root, check=False)
+        return run(
+            sys.executable, script, *arguments, cwd=cwd or self.root, check=False
+        )
 
     def session(self, **env):
         """A session that has been sent SessionStart."""

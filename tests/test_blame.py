@@ -167,7 +167,7 @@ SHELL = {
 @pytest.mark.parametrize("case", SHELL)
 def test_shell_changes(repo, case):
     before, command, expected = SHELL[case]
-    repo.sh("git remote set-url origin \"$PWD/../origin\"; " + (before or ":"))
+    repo.sh('git remote set-url origin "$PWD/../origin"; ' + (before or ":"))
     session = repo.session()
     session.bash(command)
     answer = session.stop()

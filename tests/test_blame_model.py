@@ -92,8 +92,13 @@ def test_blame_agrees_with_the_model(project, seed):
                 session.bash(log[-1], check=False)
             own.add(call)
             shell = shell or kind >= 0.3
-        expected = {at for at, call in bad_lines(project).items() if call in own}
+        lines = bad_lines(project)
+        expected = {at for at, call in lines.items() if call in own}
+        # If git brought b.py back after the move, the move has become a copy.
+        back = {call for at, call in lines.items() if at.startswith("b.py")}
+        either = {at for at in lines if "moved" in at and lines[at] in back}
         answer = session.stop()
-        assert (set(answer.places), answer.notice) == (expected, ""), log
+        assert set(answer.places) - either == expected - either, log
+        assert not answer.notice
         while answer.reason:
             answer = session.stop()

@@ -114,6 +114,9 @@ def test_a_commit_fails_until_it_is_fixed_or_accepted(repo):
         "cat a.py >> b.py; echo 'x = 1' | tee a.py >> b.py; git add .; git commit -m x",
         "sed -i 's/    /  /' a.py; echo 'x = 1' >> a.py; git commit -am x",
         "git rm a.py; git commit -m x",
+        "echo '- New.' >> .claude/mistakes.md; echo x >> a.py; git commit -am x",
+        "echo x >> a.py; git commit -am x; git checkout side; echo y >> a.py;"
+        " git commit -am y; git merge main; git checkout --ours a.py; git commit -am m",
         "git merge --no-commit --no-ff side; git commit -m x",
         "git worktree add ../w; cd ../w; echo 'x = 1' >> a.py; git commit -am x",
     ],

@@ -46,7 +46,12 @@ def test_an_unguarded_division_is_blocked_once(project):
 
 
 def test_a_claimed_fix_is_checked_and_a_stubborn_model_is_released(project):
-    script = [write(project, "pay.py", SWALLOW), say("Done."), say("Fixed."), say("No.")]
+    script = [
+        write(project, "pay.py", SWALLOW),
+        say("Done."),
+        say("Fixed."),
+        say("No."),
+    ]
     played = play(project, ["Pay"], script)
     assert told(played.heard[2]) == told(played.heard[3]) == ["pay.py:3"]
     assert "still unfixed: pay.py:3" in json.dumps(played.events)

@@ -187,7 +187,10 @@ SHAPES = {
 def test_lists_as_people_keep_them(shape):
     text, titles = SHAPES[shape]
     listing = read(text)
-    assert ([entry.title for entry in listing.entries], listing.problems) == (titles, [])
+    assert ([entry.title for entry in listing.entries], listing.problems) == (
+        titles,
+        [],
+    )
 
 
 @pytest.mark.parametrize("ending", ["\n", "\r\n"])
@@ -206,11 +209,19 @@ def test_add_appends_exactly_one_entry_to_each(project, shape, ending):
 def test_includes(project, tmp_path):
     (tmp_path / "outside.md").write_text("- Secret.\n")
     (project.root / "link.md").symlink_to(tmp_path / "outside.md")
-    targets = ["docs/a.md", "gone.md", "../../outside.md", "link.md", "latin.md"]
+    targets = [
+        "docs/a.md",
+        "gone.md",
+        "../../outside.md",
+        "link.md",
+        "latin.md",
+        ".env",
+    ]
     lines = [f"- include: `{target}`\n" for target in targets]
     project.write(".claude/mistakes.md", "".join(lines) + "- Main.\n")
     project.write("docs/a.md", "- include: `b.md`\n- No eval.\n  - forbid: `eval`\n")
     project.write("docs/b.md", "- include: `.claude/mistakes.md`\n- B.\n")
+    project.write(".env", "KEY=secret\n")
     project.write("latin.md", b"- Caf\xe9.\n")
     done = project.cli("list", "--json")
     assert [(row["title"], row["file"]) for row in json.loads(done.stdout)] == [
@@ -218,12 +229,15 @@ def test_includes(project, tmp_path):
         ("No eval.", "docs/a.md"),
         ("B.", "docs/b.md"),
     ]
-    assert [line.split(": ", 1)[1].split(",")[0] for line in done.stderr.splitlines()] == [
+    assert [
+        line.split(": ", 1)[1].split(",")[0] for line in done.stderr.splitlines()
+    ] == [
         "docs/b.md:1: .claude/mistakes.md includes itself",
         ".claude/mistakes.md:2: gone.md is missing",
         ".claude/mistakes.md:3: ../../outside.md is outside the project",
         ".claude/mistakes.md:4: link.md is outside the project",
         ".claude/mistakes.md:5: latin.md is not UTF-8 text (save it as UTF-8)",
+        ".claude/mistakes.md:6: .env is not a Markdown file",
     ]
     assert project.cli("check", "docs").returncode == 0
     project.write("gone.md", "- Back.\n")
@@ -271,7 +285,19 @@ def test_globs_agree_with_git(tmp_path):
     dice = random.Random(0)
     names = ["a", "b", "ab", "a.py", "b.py", ".a", "a b", "*", "[a]", "A"]
     paths = {"/".join(dice.choices(names, k=dice.randint(1, 4))) for _ in range(200)}
-    parts = [*names, "*", "**", "*.py", "a*", "?", "*b*", "[ab]", "[!a]*", "[^a]", "\\*"]
+    parts = [
+        *names,
+        "*",
+        "**",
+        "*.py",
+        "a*",
+        "?",
+        "*b*",
+        "[ab]",
+        "[!a]*",
+        "[^a]",
+        "\\*",
+    ]
     parts += ["[a-b].p?", "\\[a\\]", "a*a", "***"]
     run("git", "init", tmp_path)
     for _ in range(400):

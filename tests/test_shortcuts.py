@@ -42,7 +42,10 @@ def test_the_prefilter_passes_whatever_matches():
             spared += not literals.possible(needs, literals.fold(text))
             if match := compiled.search(text):
                 matched += 1
-                assert literals.possible(needs, literals.fold(match[0])), (pattern, text)
+                assert literals.possible(needs, literals.fold(match[0])), (
+                    pattern,
+                    text,
+                )
     assert min(matched, spared) > 5000
 
 
@@ -52,7 +55,9 @@ def test_searching_around_edits_finds_what_a_whole_search_finds():
     serial = iter(range(10**6))
 
     def statement():
-        shape = dice.choice(["ok()", "ok()", "", "v{0} = 1", "bad(v{0})", "bad(\n\nv{0})"])
+        shape = dice.choice(
+            ["ok()", "ok()", "", "v{0} = 1", "bad(v{0})", "bad(\n\nv{0})"]
+        )
         return shape.format(next(serial))
 
     for _ in range(300):

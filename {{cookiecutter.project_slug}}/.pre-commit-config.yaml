@@ -8,7 +8,7 @@ repos:
           sh -c 's=.claude/hooks/mistakes.py; test -f $s || exit 0;
           for p in /usr/bin/python3 python3 python py; do
           command -v $p >/dev/null || continue;
-          $p -I -S $s check --pre-commit -- "$@"; r=$?;
+          $p -I -S -X utf8 $s check --pre-commit -- "$@"; r=$?;
           test $r -gt 2 || exit $r; done;
           echo "Not checked: no Python 3.9+ was found."' --
         language: system

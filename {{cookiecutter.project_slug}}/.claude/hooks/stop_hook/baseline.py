@@ -5,20 +5,18 @@ from __future__ import annotations
 import os
 import time
 
-from . import Problem, files, git, state
+from . import Problem, files, git
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from .turn import Turn
-
 # Uncommitted files past these are copied only when a command names them.
 MAX_COPIES, MAX_BYTES = 2_000, 16_000_000
 
 
-def take(turn: Turn, root: str, name: str) -> None:
-    roots = files.roots(turn.project)
+def take(root: str, roots: list[str]) -> dict[str, Any]:
+    """`starts` has each checkout under `root`; `blind`, why it does not."""
     top = files.top(root)
     value: dict[str, Any] = {"root": root, "roots": roots, "blind": ""}
     value.update(time=time.time_ns(), starts={})
@@ -32,11 +30,8 @@ def take(turn: Turn, root: str, name: str) -> None:
     except Problem as problem:
         value["blind"] = str(problem)
     dirty = [x for s in value["starts"].values() for x in s["dirty"].values()]
-    if value["blind"] or any(content is None for _, content in dirty):
-        state.write(turn.path("partial"), b"")
-    turn.note("root", root)
-    value["finished"] = time.time_ns()
-    state.save(turn.path(name), value, replace=False)
+    value["partial"] = value["blind"] or any(x is None for _, x in dirty)
+    return {**value, "finished": time.time_ns()}
 
 
 def empty(log: int = 0) -> dict[str, Any]:

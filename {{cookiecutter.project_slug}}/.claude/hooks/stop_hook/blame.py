@@ -10,6 +10,7 @@ from __future__ import annotations
 import os
 
 from . import Problem, baseline, changes, files, git, state
+from .history import History
 from .turn import Turn
 
 TYPE_CHECKING = False
@@ -19,7 +20,7 @@ if TYPE_CHECKING:
 
     from .changes import Contents
 
-TICK = 10_000_000  # File times may lag the clock by this many nanoseconds.
+DAMAGED = "the hook's notes on this turn were damaged"
 
 
 class Blame:
@@ -44,30 +45,34 @@ class Blame:
         self.changes = changes.Changes(self.now, self.earlier, self.paths)
 
     def load(self) -> list[dict[str, Any]]:
-        """Read the turn's notes. An interrupted prompt's baseline is left:
-        the user has had the files since.
+        """Read the turn's notes, and return its baselines.
+
+        That of an interrupted prompt is left: the user has had the files.
         """
         turn, bases = self.turn, []
-        current = turn.saved("base-carried") + turn.saved(f"base-{turn.prompt}")
-        for path in turn.saved("file") + current + [""]:
-            try:
-                if not path:
-                    self.commands = [row[2] for row in turn.notes("start")]
-                elif path in current:
-                    bases.append(state.load(path))
-                elif image := state.load(path):
-                    self.images[image["path"]] = image
-            except (ValueError, LookupError, TypeError):
-                self.blind = "the hook's notes on this turn were damaged"
-        bases.sort(key=lambda base: base["time"])
-        if bases:  # A worktree made in the turn began empty.
-            born = set(self.roots) - set(bases[0]["roots"])
-            seen = {base["root"] for base in bases}
-            seen.update(turn.reached(" ".join(self.commands)))
-            bases = [base for base in bases if base["root"] not in born]
-            for root in born & seen:
-                bases.append({**bases[0], "root": root, "starts": {}})
-        return bases
+        try:
+            self.commands = [row[2] for row in turn.notes("start")]
+        except ValueError:
+            self.blind = DAMAGED
+        for kind in ("file", "base-carried", f"base-{turn.prompt}"):
+            for path in turn.saved(kind):
+                try:
+                    value = state.load(path)
+                except ValueError:
+                    self.blind = DAMAGED
+                    continue
+                if kind == "file":
+                    self.images[value["path"]] = value
+                else:
+                    bases.append(value)
+        if not bases:
+            return []
+        first = min(bases, key=lambda base: base["time"])
+        born = set(self.roots) - set(first["roots"])  # Worktrees, begun empty.
+        seen = {base["root"] for base in bases}
+        seen.update(turn.reached(" ".join(self.commands)))
+        bases = [base for base in bases if base["root"] not in born]
+        return bases + [dict(first, root=x, starts={}) for x in born & seen]
 
     def shell_changes(self, base: dict[str, Any]) -> None:
         root = base["root"]
@@ -79,59 +84,34 @@ class Blame:
             status = git.Status(top, root)
             tops += baseline.nested(top, status, root, self.roots)
             start = base["starts"].get(top) or baseline.empty()
-            self.checkout(top, base, start, status)
+            self.checkout(base, History(top, start, status.head), status)
 
     def checkout(
         self,
-        top: str,
         base: dict[str, Any],
-        start: dict[str, Any],
+        history: History,
         status: git.Status,
     ) -> None:
-        from .history import History
-
-        history = History(top, start, status.head)
-        root, began, dirty = base["root"], base["time"], start["dirty"]
+        """The changes in one checkout since its baseline."""
+        top, dirty = history.top, history.start["dirty"]
         images = self.take_images(top, {*status.tracked, *status.untracked})
         suspects = [*images, *status.tracked]
         for old, new in history.own:
-            suspects += git.between(top, root, old, new)
+            suspects += git.between(top, base["root"], old, new)
         suspects += status.untracked
         gone = set(dirty).difference(suspects)
-        gone -= git.ignored(top, sorted(gone))
-        suspects += sorted(gone)
+        suspects += sorted(gone - git.ignored(top, sorted(gone)))
         paths = {}
         for path in dict.fromkeys(suspects):
-            file = f"{top}/{path}"
+            file = files.join(top, path)
             same = path in dirty and dirty[path][0] == files.signature(file)
-            if path not in images and (same or self.is_anothers(file, began)):
+            if path not in images and (same or self.is_anothers(file, base)):
                 continue
-            if shown := self.name(os.path.normpath(file), root):
+            if shown := self.name(file, base["root"]):
                 paths[shown] = path
         unmerged = [x for x in paths if paths[x] in status.unmerged]
         now = changes.read({x: self.places[x] for x in paths}, unmerged)
-        clean = {x: path for x, path in paths.items() if path not in dirty}
-        before: Contents = dict.fromkeys(clean, b"")
-        if history.first:
-            before = changes.at(top, [history.first], clean)[0]
-        uncopied = {was[1:] for was, copy in dirty.values() if copy is None}
-        rules = any(path.endswith(".gitignore") for path in paths.values())
-        for shown, path in paths.items():
-            if path in dirty:
-                before[shown] = dirty[path][1]
-            elif not before[shown] and (uncopied or rules):
-                # Older than the turn: just renamed, or no longer ignored.
-                stamp = files.signature(self.places[shown])
-                old = 0 < stamp[0] < began - TICK and rules
-                if old or stamp[1:] in uncopied:
-                    before[shown] = now[shown]
-            image = images.get(path)
-            if image and (
-                image["time"] < base["finished"]
-                or 0 < image["changed"] < began - TICK
-                or before[shown] is None
-            ):
-                before[shown] = image["content"]
+        before = _before(base, history, paths, now, images)
         self.add(now, before)
         paths = {x: path for x, path in paths.items() if now[x] != before[x]}
         if paths:
@@ -150,8 +130,6 @@ class Blame:
             self.add(changes.read({x: self.places[x] for x in paths}), before)
             log = min((image["log"] for image in images.values()), default=0)
             if top and paths and files.log_size(top) > log and not self.blind:
-                from .history import History
-
                 head = "".join(git.commits(top, ["HEAD"]))
                 history = History(top, baseline.empty(log), head)
                 self.earlier += history.others(self.commands, paths)
@@ -171,9 +149,9 @@ class Blame:
             ignored = set()  # Without git, every edited file is checked.
         return {path: found[path] for path in paths if path not in ignored}
 
-    def is_anothers(self, file: str, began: int) -> bool:
+    def is_anothers(self, file: str, base: dict[str, Any]) -> bool:
         """Did another session edit it, while no command here named it?"""
-        if not self.turn.touched_by_other(os.path.normpath(file), began):
+        if not self.turn.touched_by_other(file, base["time"]):
             return False
         name = os.path.basename(file)
         return not any(name in command for command in self.commands)
@@ -197,3 +175,31 @@ class Blame:
         while not os.path.lexists(path):
             path = os.path.dirname(path)
         return max(files.signature(path)[:2])
+
+
+def _before(
+    base: dict[str, Any],
+    history: History,
+    paths: dict[str, str],
+    now: Contents,
+    images: dict[str, Any],
+) -> Contents:
+    """Each file as the turn found it: from HEAD, the baseline or an image."""
+    dirty, began = history.start["dirty"], base["time"] - files.TICK
+    clean = {x: path for x, path in paths.items() if path not in dirty}
+    found = changes.at(history.top, [history.first], clean)[0]
+    uncopied = {was[1:] for was, copy in dirty.values() if copy is None}
+    rules = any(path.endswith(".gitignore") for path in paths.values())
+    for shown, path in paths.items():
+        if path in dirty:
+            found[shown] = dirty[path][1]
+        elif not found[shown]:
+            stamp = files.signature(files.join(history.top, path))
+            no_longer_ignored = rules and 0 < stamp[0] < began
+            if no_longer_ignored or stamp[1:] in uncopied:  # Or renamed.
+                found[shown] = now[shown]
+        if image := images.get(path):
+            in_time = image["time"] < base["finished"]
+            if in_time or 0 < image["changed"] < began or found[shown] is None:
+                found[shown] = image["content"]
+    return found

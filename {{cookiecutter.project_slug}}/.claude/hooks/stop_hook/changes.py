@@ -14,9 +14,8 @@ from .text import Text
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable
-    from typing import Optional
 
-    Contents = dict[str, Optional[bytes]]  # By the path that is shown.
+    Contents = dict[str, bytes | None]  # By the path that is shown.
 
 MAX_FILES = 10_000
 LIMITS = (
@@ -93,11 +92,15 @@ def read(places: dict[str, str], unmerged: Iterable[str] = ()) -> Contents:
     return found
 
 
-def at(top: str, revisions: list[str], paths: dict[str, str]) -> list[Contents]:
-    """The files in each commit. `paths` leads from shown names to git's."""
-    names = [f"{rev}:{path}" for rev in revisions for path in paths.values()]
+def at(top: str, commits: list[str], paths: dict[str, str]) -> list[Contents]:
+    """The files in each commit. `paths` leads from shown names to git's.
+
+    An empty name is the commit before the first, which holds nothing.
+    """
+    commits = [commit or "0" * 40 for commit in commits]
+    names = [f"{rev}:{path}" for rev in commits for path in paths.values()]
     found = iter(git.blobs(top, names))
-    return [{shown: next(found) for shown in paths} for _ in revisions]
+    return [{shown: next(found) for shown in paths} for _ in commits]
 
 
 def _without_renames(

@@ -7,8 +7,9 @@ import os
 import sys
 import time
 
-from . import Problem, changes, files, git, lists, report
+from . import Problem, changes, files, git, report
 from .findings import Hit, Search
+from .lists import Loaded
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -16,7 +17,7 @@ if TYPE_CHECKING:
 
 
 class Check:
-    def __init__(self, project: str, search: Search, loaded: lists.Loaded) -> None:
+    def __init__(self, project: str, search: Search, loaded: Loaded) -> None:
         self.project, self.search, self.list = project, search, loaded
         self.skipped: list[str] = []
 
@@ -29,7 +30,8 @@ class Check:
 
     def name(self, paths: list[str]) -> dict[str, str]:
         """From paths in the project to git's, without our own files."""
-        prefix = files.relative(self.project, self.top) + "/"
+        prefix = _prefix(self.project, self.top)
+        paths = [path for path in paths if path.startswith(prefix)]
         shown = {path.removeprefix(prefix): path for path in paths}
         return {x: path for x, path in shown.items() if not self.list.owns(x)}
 
@@ -69,7 +71,7 @@ class Check:
             touched += git.between(self.top, self.project, base, status.head)
         paths = self.name(touched)
         now = changes.read({x: f"{self.project}/{x}" for x in paths})
-        before = changes.at(self.top, [base or "0" * 40], paths)[0]
+        before = changes.at(self.top, [base], paths)[0]
         return self.compare(now, before, paths)
 
     def compare(
@@ -87,14 +89,16 @@ class Check:
         """The framework gives file names, but not which mode it is in."""
         start = os.environ.get("PRE_COMMIT_FROM_REF")
         end = os.environ.get("PRE_COMMIT_TO_REF")
+        given = self.name(names)
         if start and end:
             base = self.base(start, end)
             blobs = git.between(self.top, self.project, base, end)
         else:
             blobs = self.staged()
-            if not set(names) <= set(self.name(list(blobs))):
-                return self.whole(names)
-        return [hit for hit in self.stored(blobs) if hit.path in set(names)]
+            unstaged = any(path not in blobs for path in given.values())
+            if unstaged and not git.committing():
+                return self.whole(list(given))
+        return [hit for hit in self.stored(blobs) if hit.path in given]
 
     def whole(self, names: list[str], key: str = "forbid") -> list[Hit]:
         hits, shown, began = [], False, time.monotonic()
@@ -107,7 +111,7 @@ class Check:
             else:
                 hits += self.search.whole(name, content, [key])
             if time.monotonic() > began + 1 and sys.stderr.isatty():
-                sys.stderr.write(f"\rChecking {count:,} of {len(names):,} files")
+                sys.stderr.write(f"\rFile {count:,} of {len(names):,}")
                 shown, began = True, time.monotonic() - 0.9
         sys.stderr.write("\r\033[K" * shown)
         return hits
@@ -136,12 +140,16 @@ def every_file(project: str, folder: str = "") -> list[str]:
     folder = folder or project
     if top := files.top(project):
         words = "ls-files", "--cached", "--others", "--exclude-standard"
-        prefix = files.relative(project, top) + "/"
+        prefix = _prefix(project, top)
         found = git.names(top, folder, *words)
         return sorted({name.removeprefix(prefix) for name in found})
     walk = os.walk(folder)
     found = [os.path.join(at, name) for at, _, names in walk for name in names]
     return sorted(files.relative(path, project) for path in found)
+
+
+def _prefix(project: str, top: str) -> str:
+    return "" if project == top else files.relative(project, top) + "/"
 
 
 def as_text(hits: list[Hit], project: str) -> str:
@@ -156,7 +164,8 @@ def as_text(hits: list[Hit], project: str) -> str:
         "Fix each line. To accept one, add a comment on it or above it:",
         f"  mistake-ok: {name} <why this is right here>",
     ]
-    return "\n".join([*map(report.finding, hits), *map(report.printable, lines)])
+    lines = [*map(report.finding, hits), *map(report.printable, lines)]
+    return "\n".join(lines)
 
 
 def as_json(hits: list[Hit], project: str) -> str:

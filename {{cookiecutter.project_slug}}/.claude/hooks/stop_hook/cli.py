@@ -7,8 +7,9 @@ import json
 import os
 import sys
 import time
+from argparse import ArgumentParser as Parser
 
-from . import VERSION, Problem, lists, report, state
+from . import VERSION, Problem, git, lists, report, state
 from .check import FORMATS, Check, every_file
 from .entries import KEYS
 from .findings import Search
@@ -44,11 +45,11 @@ class Layout(argparse.RawDescriptionHelpFormatter):
 
 def arguments(argv: list[str]) -> argparse.Namespace:
     about = "Check changes against the known mistakes in .claude/mistakes.md."
-    top = argparse.ArgumentParser("mistakes.py", None, about, None, [], Layout)
+    top = Parser("mistakes.py", None, about, None, [], Layout)
     top.add_argument("--version", action="version", version=VERSION)
     commands = top.add_subparsers(dest="command", required=True)
 
-    def command(name: str, short: str, long: str = "") -> argparse.ArgumentParser:
+    def command(name: str, short: str, long: str = "") -> Parser:
         return commands.add_parser(
             name,
             help=short,
@@ -132,7 +133,7 @@ def check(project: str, options: argparse.Namespace) -> int:
         hits = checker.whole(checker.named(options.files))
     else:
         hits = checker.uncommitted(options.since)
-    if "GIT_INDEX_FILE" in os.environ:  # git is making a commit.
+    if git.committing():
         state.count(project, list({hit.entry.id for hit in hits}))
     warn(checker.notices())
     say(FORMATS[options.format](hits, project))
@@ -146,7 +147,7 @@ def add(project: str, options: argparse.Namespace) -> int:
     keys = {key: [str(x).lstrip("\0") for x in given[key]] for key in KEYS}
     name = lists.LOCAL if options.local else lists.MAIN
     entry, similar = record.add(project, name, options.text, keys)
-    say(f"{paint('Added', 32)} [{report.printable(entry.id)}] at {entry.place}")
+    say(paint("Added", 32) + f" [{entry.id}] at {entry.place}")
     for other in similar:
         say(f"Similar, at {other.place}: {report.title(other)}")
     checker = Check(project, Search([entry]), lists.Loaded(project))
@@ -171,7 +172,8 @@ def show(project: str, options: argparse.Namespace) -> int:
         kind = ",".join(entry.kinds) or "review"
         row = {"id": entry.id, "title": entry.title, "kind": kind}
         where = {"file": entry.file, "line": entry.line, "keys": entry.keys}
-        rows.append({**row, **where, "caught": len(times), "last": last or None})
+        counts = {"caught": len(times), "last": last or None}
+        rows.append({**row, **where, **counts})
         caught = str(len(times)) if entry.kinds else "-"
         scope = report.some(entry.get("files") or ["all files"])
         cells = entry.id, kind, caught, last or "-", entry.place, scope

@@ -6,6 +6,7 @@ import re
 from collections import Counter
 from functools import cached_property
 
+from . import literals
 from .text import Text
 
 CONTEXT = 5  # Lines around a change that a pattern may reach into.
@@ -40,6 +41,10 @@ class Side:
     def excerpt(self) -> str:
         return "".join([self.text.text[a:b] for a, b in self.windows])
 
+    @cached_property
+    def folded(self) -> str:
+        return literals.fold(self.excerpt)
+
     def intact(self, first: int, last: int) -> bool:
         """Do these lines stand together in the other version too?"""
         start, lines = self.twins[first], range(first, last + 1)
@@ -66,10 +71,8 @@ class Change:
         old, new = self.old.text, self.new.text
         sides = (self.old, self.new)
         gone, come = ("".join(s.unmatched().values()) for s in sides)
-        if _squeeze(gone) != _squeeze(come) and len(old.text) > 10000:
-            gone, come = _squeeze(gone), _squeeze(come)
-            if len(gone) != len(come):
-                return False  # The usual answer, without the whole file.
+        if len(_squeeze(gone)) != len(_squeeze(come)):
+            return False  # The usual answer, without the whole file.
         if _squeeze(old.text) != _squeeze(new.text):
             return False
         if _tokens(old.text) != _tokens(new.text):

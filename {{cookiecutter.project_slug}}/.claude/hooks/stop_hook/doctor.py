@@ -59,7 +59,7 @@ def _globs(project: str) -> Faults:
     except (ValueError, LookupError, TypeError, AttributeError):
         seeded = set()
     entries = lists.Loaded(project).entries()
-    shared = {glob for e in entries if e.id in seeded for glob in e.get("files")}
+    shared = {x for e in entries if e.id in seeded for x in e.get("files")}
     own = {glob: e for e in entries[::-1] for glob in e.get("files")}
     own = {x: e for x, e in own.items() if x not in shared and x[0] != "!"}
     paths = every_file(project) if own else []
@@ -129,6 +129,7 @@ def _try(project: str, name: str, handler: dict[str, Any]) -> str:
                 cwd=project,
                 env=env,
                 capture_output=True,
+                check=False,
                 timeout=float(handler.get("timeout", 60)),
             )
             answer = json.loads(done.stdout or "{}")
@@ -137,7 +138,8 @@ def _try(project: str, name: str, handler: dict[str, Any]) -> str:
         except ValueError:
             return "prints something that is not JSON"
         noted = any("sessions" in names for _, names, _ in os.walk(folder))
-    if noted and not done.returncode and (name != "Stop" or "reason" in answer):
+    answered = name != "Stop" or "reason" in answer
+    if noted and answered and not done.returncode:
         return ""
     said = _part(answer, "systemMessage", "") or os.fsdecode(done.stderr)
     return f"does not work: {said.strip()[-200:] or 'it does nothing'}"
@@ -157,11 +159,15 @@ def _commits(project: str) -> Faults:
     if not top:
         yield "this is not a git repository", "git init && pre-commit install"
         return
+    if top != project and git.ignored(top, [files.relative(project, top)]):
+        yield f"{top} ignores this whole project", "run `git init` here"
     hooks = git.ask(top, "rev-parse", "--git-path", "hooks").rstrip("\n")
     path = os.path.join(top, hooks, "pre-commit")
     script = _text(top, path) + _text(top, ".husky/pre-commit")
     custom = git.ask(top, "config", "core.hooksPath")
-    if not os.access(path, os.X_OK) or not re.search("pre-commit|prek|mistakes", script):
+    if not os.access(path, os.X_OK) or not re.search(
+        "pre-commit|prek|mistakes", script
+    ):
         cure = "pip install pre-commit && pre-commit install"
         cure = f"add to {path}: {CHECK_LINE}" if custom else cure
         yield "git has no pre-commit hook that runs the check", cure
@@ -171,7 +177,8 @@ def _commits(project: str) -> Faults:
             yield f"{CONFIG} lacks the hook `mistakes`", REINSTALL
         elif shutil.which("pre-commit"):
             command = "pre-commit", "validate-config", CONFIG
-            if subprocess.run(command, cwd=top, capture_output=True).returncode:
+            quiet = subprocess.DEVNULL
+            if subprocess.call(command, cwd=top, stdout=quiet, stderr=quiet):
                 yield f"{CONFIG} is invalid", f"see `{' '.join(command)}`"
     local = files.relative(os.path.join(project, lists.LOCAL), top)
     if os.path.exists(f"{top}/{local}") and not git.ignored(top, [local]):

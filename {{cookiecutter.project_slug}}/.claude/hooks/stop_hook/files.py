@@ -6,6 +6,7 @@ import os
 import stat
 
 MAX_BYTES = 5_000_000
+TICK = 10_000_000  # File times may lag the clock by this many nanoseconds.
 READ = os.O_RDONLY | getattr(os, "O_NONBLOCK", 0) | getattr(os, "O_BINARY", 0)
 
 

@@ -6,7 +6,7 @@ import re
 
 from . import diff, globs, literals, patterns, report
 from .diff import Change, Side
-from .entries import PATTERNS, Entry
+from .entries import Entry
 from .text import Text
 
 TYPE_CHECKING = False
@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from collections.abc import Callable, Iterable
 
 STRIKES = 2  # Files on which a pattern may run away before it is dropped.
+REACH = 100  # Characters of the words beside a match that identify it.
 
 
 class Hit:
@@ -37,19 +38,19 @@ class Match:
     def read_words(self) -> None:
         """Note the words around it, which no formatter changes."""
         text, start, end = self.text.text, self.start, self.end
-        opens = max(self.text.starts[self.first], start - 200)
-        closes = min(self.text.starts[self.last + 1], end + 200)
+        opens = max(self.text.starts[self.first], start - 400)
+        closes = min(self.text.starts[self.last + 1], end + 400)
         self.words = _words(text, start, end)
-        self.head = _words(text, opens, start)[::-1]  # Of its own lines.
-        self.tail = _words(text, end, closes)
-        self.before = self.head + _words(text, opens - 600, opens)[::-1]
-        self.after = self.tail + _words(text, closes, closes + 600)
+        # Reading away from the match: in its own lines, and then beyond.
+        self.head = _words(text, opens, start)[::-1][:REACH]
+        self.tail = _words(text, end, closes)[:REACH]
+        self.before = _words(text, start - 800, start)[::-1][:REACH]
+        self.after = _words(text, end, end + 800)[:REACH]
 
     def within(self, other: Match) -> bool:
         """Do the words of its lines surround the other match too?"""
-        head, tail = self.head[:20], self.tail[:20]
-        same_head = other.before[: len(head)] == head
-        return same_head and other.after[: len(tail)] == tail
+        same_head = other.before.startswith(self.head)
+        return same_head and other.after.startswith(self.tail)
 
 
 class Search:
@@ -98,15 +99,13 @@ class Search:
             removal = key == "watch-removed"
             entries = [entry for entry in self.entries if key in entry.keys]
             sides = [c.old if removal else c.new for c in versions[0]]
-            excerpts = [side.excerpt for side in sides] if entries else []
-            folded = literals.fold("".join(excerpts))
+            folded = "".join([side.folded for side in sides if entries])
             for entry in entries:
-                rules = patterns.candidates(entry, key, folded)
-                if not rules:
+                if not patterns.candidates(entry, key, folded):
                     continue
-                found = self.fresh(entry, rules, versions[0], removal)
+                found = self.fresh(entry, key, versions[0])
                 for changes in versions[1:] if found else []:
-                    also = self.fresh(entry, rules, changes, removal)
+                    also = self.fresh(entry, key, changes)
                     found = {k: found[k] for k in found if k in also}
                 new = _hits(entry, key, found.values())
                 hits += _relocate(new, versions[0]) if removal else new
@@ -115,22 +114,21 @@ class Search:
     def fresh(
         self,
         entry: Entry,
-        rules: list[str],
+        key: str,
         changes: list[Change],
-        removal: bool,
     ) -> dict[tuple[str, int | str], Match]:
         """Matches in the edits, less those that only moved or were rewrapped.
 
         For a removal, old and new change places.
         """
-        found, gone = [], []
+        found, gone, removal = [], [], key == "watch-removed"
         for change in changes:
             if self.covers(entry, change.path):
                 side = change.old if removal else change.new
-                found += self.edited(entry, rules, side, change.shown)
+                found += self.edited(entry, key, side, change.shown)
         for change in changes if found else []:
             side = change.new if removal else change.old
-            gone += self.edited(entry, rules, side, change.shown)
+            gone += self.edited(entry, key, side, change.shown)
         return {
             (m.shown, m.text.lines[m.first] if removal else m.start): m
             for m in _unexplained(found, gone)
@@ -139,10 +137,11 @@ class Search:
     def edited(
         self,
         entry: Entry,
-        rules: list[str],
+        key: str,
         side: Side,
         shown: str,
     ) -> list[Match]:
+        rules = patterns.candidates(entry, key, side.folded)
         found = self.matches(entry, rules, side.text, side.windows, shown)
         return [m for m in found if not side.intact(m.first, m.last)]
 
@@ -180,69 +179,6 @@ class Search:
         return found
 
 
-def disproof(entry: Entry) -> tuple[str, str] | None:
-    """The "key value" that shows an entry to be broken, and how it is."""
-    for key in PATTERNS:
-        for pattern in entry.get(key):
-            try:
-                with patterns.limit():
-                    if patterns.regex(pattern).search(""):
-                        return f"{key} {pattern}", "it matches empty text"
-                patterns.candidates(entry, key, "")
-            except (re.error, OverflowError, RecursionError) as error:
-                return f"{key} {pattern}", f"not a valid regex: {error}"
-            except patterns.Runaway:
-                return f"{key} {pattern}", "it runs too long"
-    if not any(key in entry.keys for key in PATTERNS):
-        return None
-    for key, wanted in (("bad", True), ("good", False)):
-        for example in entry.get(key):
-            try:
-                if shows(entry, example.replace("⏎", "\n")) == wanted:
-                    continue
-                verb = "misses" if wanted else "matches"
-            except patterns.Runaway:
-                verb = "runs too long on"
-            return f"{key} {example}", f"the pattern {verb} its `{key}` example"
-    return None
-
-
-def slowness(entry: Entry) -> tuple[str, str] | None:
-    """Like `disproof`, for a pattern that runs away on ordinary text."""
-    for key in PATTERNS:
-        for pattern in entry.get(key):
-            needed = [group[0] for group in literals.required(pattern)]
-            seeds = ["a", "1", " ", "ab ", "a, ", "a.b/", "a\n", *needed]
-            seeds += [example[:-1] for example in entry.get("bad")]
-            leads = {"", *needed, *(x[: len(x) // 2] for x in entry.get("bad"))}
-            probes = [a + b * 60 + "\1" for a in leads for b in seeds]
-            try:
-                with patterns.limit():
-                    for probe in probes:
-                        patterns.regex(pattern).search(probe)
-            except patterns.Runaway:
-                hint = "avoid a repeat inside a repeat, such as (a+)+"
-                return f"{key} {pattern}", f"it runs away: {hint}"
-    return None
-
-
-def shows(entry: Entry, example: str) -> bool:
-    """Would an example be caught, as a file in scope or as a command?"""
-    if "deny-command" in entry.keys:
-        from . import shell
-
-        if shell.denies(entry, example):
-            return True
-    names = [glob for glob in entry.get("files") if not glob.startswith("!")]
-    text = Text(names[0].replace("*", "x") if names else "", example)
-    rules = [rule for key in PATTERNS[:3] for rule in entry.get(key)]
-    search = Search([entry])
-    found = search.matches(entry, rules, text, None, "")
-    if search.runaways:
-        raise patterns.Runaway
-    return bool(found)
-
-
 def _hits(entry: Entry, key: str, matches: Iterable[Match]) -> list[Hit]:
     """One hit a line, unless a `mistake-ok` accepts it."""
     hits, name = {}, entry.id.lower()
@@ -273,11 +209,11 @@ def _unexplained(found: list[Match], gone: list[Match]) -> list[Match]:
     for match in found + gone if gone else []:
         match.read_words()
     likenesses: list[Callable[[Match], object]] = [
-        lambda m: (m.shown, m.before[:8], m.after[:8]),
-        lambda m: m.before[:8],
-        lambda m: m.after[:8],
+        lambda m: (m.shown, m.before[:40], m.after[:40]),
+        lambda m: m.before[:40],
+        lambda m: m.after[:40],
         lambda m: (m.head, m.tail),
-        lambda m: m.after[:1],
+        lambda m: tuple(m.after.split()[:1]),
         lambda m: None,
     ]
     for likeness in likenesses if gone else []:
@@ -297,6 +233,6 @@ def _unexplained(found: list[Match], gone: list[Match]) -> list[Match]:
     return found
 
 
-def _words(text: str, start: int, end: int) -> tuple[str, ...]:
+def _words(text: str, start: int, end: int) -> str:
     start = max(start, 0)
-    return tuple(re.findall(r"\w+", text[start:end].lower()))
+    return " ".join(["", *re.findall(r"\w+", text[start:end].lower()), ""])

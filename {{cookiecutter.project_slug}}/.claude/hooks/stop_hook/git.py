@@ -31,6 +31,7 @@ def start(top: str, *words: str, feed: bytes = b"") -> Callable[[], bytes]:
                 input=feed,
                 env=env,
                 capture_output=True,
+                check=False,
             )
         except OSError as error:
             raise Problem(f"git cannot be run ({error.strerror})") from None
@@ -102,7 +103,7 @@ class Status:
                 self.head = record.split()[2]
         self.tracked += self.unmerged
         if os.path.exists(os.path.join(top, ".gitmodules")):
-            words = r"config -z -f .gitmodules --get-regexp ^submodule\..*path$"
+            words = r"config -z -f .gitmodules --get-regexp \.path$"
             for record in ask(top, *words.split()).split("\0")[:-1]:
                 self.nested.append(record.partition("\n")[2])
 
@@ -162,6 +163,11 @@ def ignored(top: str, paths: list[str]) -> set[str]:
         found = ask(top, *words, feed=feed).split("\0")[:-1] if paths else []
         paths = [path.removeprefix("./") for path in found]
     return set(paths)
+
+
+def committing() -> bool:
+    """Has git run us, as a hook of a commit?"""
+    return "GIT_INDEX_FILE" in os.environ
 
 
 def pending(top: str) -> list[str]:

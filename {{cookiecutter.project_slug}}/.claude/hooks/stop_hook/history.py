@@ -40,11 +40,15 @@ class History:
     def _graph(self, tips: list[str], known: list[str]) -> list[list[str]]:
         """Each commit that `known` lacks, then its parents. Oldest first."""
         revisions = [*filter(None, tips), *(f"^{x}" for x in known if x)]
-        words = "rev-list --parents --topo-order --reverse --stdin".split()
+        words = "rev-list", "--parents", "--topo-order", "--reverse", "--stdin"
         output = git.ask(self.top, *words, feed="\n".join([*revisions, ""]))
         return [line.split() for line in output.splitlines()]
 
-    def others(self, commands: list[str], paths: dict[str, str]) -> list[Contents]:
+    def others(
+        self,
+        commands: list[str],
+        paths: dict[str, str],
+    ) -> list[Contents]:
         """Versions of the files that the turn did not write."""
         used = None
         if any("git" in text or "gh " in text for text in commands):
@@ -77,11 +81,12 @@ class History:
         tips = {**self.start["tips"], "HEAD": self.first, "@": self.first}
         names = []
         for word in words[:500]:
-            for name in re.split(r"\.\.\.?", word.split("=")[-1].split(":")[0]):
+            revisions = word.split("=")[-1].split(":")[0]
+            for name in re.split(r"\.\.\.?", revisions):
                 name = "@{-1}" if name == "-" else name
                 if name and not name.startswith(("-", "stash")):
                     stem = re.split("[~^]", name)[0]
-                    was = tips.get(stem, stem) + name.removeprefix(stem)
+                    was = (tips.get(stem) or stem) + name.removeprefix(stem)
                     names += [was, name] if stem != "HEAD" else [was]
         if "revert" in words:
             names += [f"{name}^" for name in names]
@@ -101,14 +106,14 @@ class History:
         found = git.commits(self.top, names)
         if not self.own:
             return found
-        made = set()
+        made: set[str] = set()
         for _, new, action in self.moves:
             step = action.partition(":")[0]
             travels = re.match(r"checkout|reset|.*\((start|abort)\)", step)
             if _is_own(action) or (made and not travels):
                 made |= set() if action.endswith("Fast-forward") else {new}
         known = [self.first, *self.start["tips"].values()]
-        tainted = set()
+        tainted: set[str] = set()
         for commit, *parents in self._graph([*found, self.head], known):
             if commit in made or tainted.intersection(parents):
                 tainted.add(commit)
@@ -117,8 +122,8 @@ class History:
 
     def _head_without_own(self, paths: dict[str, str]) -> Contents:
         """HEAD as it is now, with the turn's own commits taken back."""
-        steps = [commit or "0" * 40 for move in self.own for commit in move]
-        head, *rest = changes.at(self.top, [self.head or "0" * 40, *steps], paths)
+        steps = [commit for move in self.own for commit in move]
+        head, *rest = changes.at(self.top, [self.head, *steps], paths)
         for old, new in reversed(list(zip(rest[::2], rest[1::2]))):
             for shown, content in head.items():
                 head[shown] = _undo(content, old[shown], new[shown])
@@ -130,7 +135,11 @@ def _is_own(action: str) -> bool:
     return step.startswith("commit") or step.endswith("(continue)")
 
 
-def _undo(text: bytes | None, old: bytes | None, new: bytes | None) -> bytes | None:
+def _undo(
+    text: bytes | None,
+    old: bytes | None,
+    new: bytes | None,
+) -> bytes | None:
     if text == new:
         return old
     if old == new or text is None or old is None or new is None:

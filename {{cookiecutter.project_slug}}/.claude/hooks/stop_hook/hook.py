@@ -23,15 +23,15 @@ EDIT_TOOLS = ("Write", "Edit", "MultiEdit", "NotebookEdit")
 SECONDS = 45  # The client drops a hook's answer, unseen, at its timeout.
 
 
-def main(project: str) -> int:
+def main(project: str) -> None:
     turn = None
     try:
         event = json.loads(sys.stdin.buffer.read().decode("utf-8", "replace"))
         if not isinstance(event, dict):
-            raise ValueError("the event is not a JSON object")
+            raise Problem("the event is not a JSON object")
         turn = Turn(project, event)
         answer = handle(turn)
-    except Exception as error:
+    except Exception as error:  # noqa: BLE001 (the one catch-all)
         known = isinstance(error, (Problem, OSError))
         cause = str(error) if known else f"{type(error).__name__}: {error}"
         answer = tell([f"not checked, as the hook failed: {cause[:300]}"])
@@ -39,7 +39,6 @@ def main(project: str) -> int:
             state.remove(turn.folder)
     if answer:
         sys.stdout.write(json.dumps(answer))
-    return 0
 
 
 def handle(turn: Turn) -> Json:
@@ -51,7 +50,7 @@ def handle(turn: Turn) -> Json:
         return {}
     if name == "SessionStart":
         return session_start(turn, mode)
-    if name in ("Stop", "stop"):
+    if name == "Stop":
         return stop(turn, mode)
     if name == "PreToolUse" and tool == "StructuredOutput":
         # A block at the Stop after this call would be ignored.
@@ -79,7 +78,9 @@ def session_start(turn: Turn, mode: str) -> Json:
         state.sweep(os.path.dirname(turn.state))
         state.make(turn.session)
     except OSError as error:
-        problems.append(f"cannot write to {turn.state} ({error.strerror})")
+        from . import report
+
+        problems.append(report.unwritable(turn.state, error))
     context = {"additionalContext": loaded.greeting}
     return {**specific("SessionStart", context), **tell(problems)}
 
@@ -100,7 +101,9 @@ def before_tool(turn: Turn, tool: str, arguments: Json) -> Json:
         else:
             turn.before_shell(str(command))
     except OSError as error:
-        answer.update(tell([f"cannot write to {turn.state} ({error.strerror})"]))
+        from . import report
+
+        answer.update(tell([report.unwritable(turn.state, error)]))
     return answer
 
 
@@ -133,7 +136,7 @@ def stop(turn: Turn, mode: str) -> Json:
         loops = turn.event.get("loop_count")
         active = loops > 0 if isinstance(loops, int) else None
     busy = turn.event.get("background_tasks") or os.path.lexists(turn.folder)
-    if not busy and mode != "always" and os.path.isdir(turn.session):
+    if not busy and mode != "always" and os.access(turn.session, os.W_OK):
         if not turn.event.get("prompt_id"):
             turn.count(turn.blocks(bool(active)), ended=True)
         return {}

@@ -6,11 +6,12 @@ import marshal
 import os
 
 from . import Problem, files, state
-from .entries import Entry, Listing
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
+
+    from .entries import Entry, Listing
 
 MAIN, LOCAL = ".claude/mistakes.md", ".claude/mistakes.local.md"
 OURS = (
@@ -29,50 +30,57 @@ class Loaded:
         self.sources: dict[str, bytes | str]
         self.problems: list[str]
         self.greeting: str
-        self._packed: dict[str, bytes]
+        self._gates: list[list[list[str]]]
+        self._packed: bytes
         path, code = "", os.path.dirname(__file__)
         stamp = files.signature(code), files.signature(__file__)[0]
         try:
             path = os.path.join(state.folder(project), f"cache-{local:d}")
-            saved, self.sources, rest = state.load(path)
+            saved, self.__dict__ = state.load(path)
             now = {name: source(project, name) for name in self.sources}
             if saved == stamp and now == self.sources:
-                self.problems, self.greeting, self._packed = rest
                 return
         except (Problem, OSError, ValueError, TypeError):
             pass
         self._build(project, local)
-        rest = self.problems, self.greeting, self._packed
         try:
             if path:
-                state.save(path, (stamp, self.sources, rest))
+                state.save(path, (stamp, vars(self)))
         except OSError:
             pass
 
     def _build(self, project: str, local: bool) -> None:
-        from . import report
+        from . import literals, report
 
         listing = gather(lambda name: source(project, name), local)
         prove(listing)
         self.sources = listing.sources
         self.problems = list(dict.fromkeys(listing.problems))
         self.greeting = report.greeting(listing.entries)
-        denies = [e for e in listing.entries if "deny-command" in e.keys]
-        self._packed = {
-            name: marshal.dumps([vars(entry) for entry in entries])
-            for name, entries in (("all", listing.entries), ("deny", denies))
-        }
+        self._gates = [
+            literals.by_word(entry.needs[pattern])
+            for entry in listing.entries
+            for pattern in entry.get("deny-command")
+        ]
+        self._packed = marshal.dumps([vars(e) for e in listing.entries])
 
-    def entries(self, which: str = "all") -> list[Entry]:
+    def entries(self) -> list[Entry]:
+        from .entries import Entry
+
         found = []
-        for fields in marshal.loads(self._packed[which]):
+        for fields in marshal.loads(self._packed):
             found.append(Entry.__new__(Entry))
             found[-1].__dict__ = fields
         return found
 
     def denying(self, command: str) -> list[Entry]:
         """The `deny-command` entries that could apply to a command."""
-        return self.entries("deny") if command else []
+        from .literals import fold, possible
+
+        folded = fold(command)
+        if not any(possible(groups, folded) for groups in self._gates):
+            return []
+        return [e for e in self.entries() if "deny-command" in e.keys]
 
     @property
     def unread(self) -> bool:
@@ -92,6 +100,8 @@ def source(project: str, name: str) -> bytes | str:
         return "is outside the project"
     if not os.path.isfile(path):
         return "is missing"
+    if not path.lower().endswith((".md", ".markdown", ".mdc", ".txt")):
+        return "is not a Markdown file"
     if os.path.getsize(path) > MAX_BYTES:
         return f"is over the limit of {MAX_BYTES // 10**6} MB"
     data = files.read(path)
@@ -103,6 +113,7 @@ def gather(read: Callable[[str], bytes | str], local: bool) -> Listing:
     import posixpath
 
     from . import parser
+    from .entries import Listing
 
     listing, parsed = Listing(), set()
 
@@ -143,11 +154,11 @@ def gather(read: Callable[[str], bytes | str], local: bool) -> Listing:
 
 def prove(listing: Listing) -> None:
     """Report each entry whose pattern or examples do not hold."""
-    from . import findings
+    from . import proof
 
     first: dict[str, Entry] = {}
     for entry in listing.entries:
-        if failure := findings.disproof(entry):
+        if failure := proof.disproof(entry):
             key, why = failure
             listing.demote(entry, entry.lines[key], f"{key.split()[0]}: {why}")
         if first.setdefault(entry.id, entry) is not entry:

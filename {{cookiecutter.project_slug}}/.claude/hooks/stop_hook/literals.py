@@ -25,6 +25,14 @@ def required(pattern: str) -> list[list[str]]:
     return _group(tokens[::-1])
 
 
+def by_word(groups: list[list[str]]) -> list[list[str]]:
+    """The same for a shell command, whose spaces and quotes may yet change."""
+    return [
+        [max(re.split('[ "]', literal), key=len) for literal in group]
+        for group in groups
+    ]
+
+
 def fold(text: str) -> str:
     """A text as `possible` wants it."""
     if not text.isascii():  # To (?i), these are ASCII letters.

@@ -75,8 +75,8 @@ def visible(text: str) -> tuple[list[str], int]:
             _, closed, line = line.partition(closer)
             closer = "" if closed else closer
         elif closer:
-            closed = bare.startswith(closer) and not bare.strip(closer[0])
-            closer, line = "" if closed else closer, ""
+            ends = bare.startswith(closer) and not bare.strip(closer[0])
+            closer, line = "" if ends else closer, ""
         elif fence := FENCE.match(bare):
             closer, opened, line = fence[1], index + 1, ""
         elif bare.startswith("<!--") and "-->" not in bare:

@@ -16,7 +16,7 @@ from .keys import Key
 from .markdown import Item, Section
 
 OWN_SECTION = "This project"
-SCOPE = ("files", "in")
+SCOPE, EXAMPLES = ("files", "in"), ("bad", "good")
 ABOUT_FILE = (
     r"(how to (use|add)|template for|about this)\b.*|links|references"
     r"|(entry )?(format[oe]?|template)|usage|see also|(table of )?contents"
@@ -110,7 +110,7 @@ class _Reader:
                 key = key if re.search(r"`$|\*\.|\\", item.text) else None
             if key or _is_group(item):
                 queue += item.children[::-1]
-            if not key or (key.name in ("bad", "good") and not own):
+            if not key or (key.name in EXAMPLES and not own):
                 items += [] if _is_group(item) else [item]
                 rule = item.kind == "bullet" and not titles.fields([item])
                 begun = begun or rule
@@ -134,13 +134,13 @@ class _Reader:
         found = Counter(label for label, _ in titles.fields(items))
         known = [x for x in found if titles.is_field(x) or self.labels[x] > 1]
         once = sum(found[label] == 1 for label in known)
-        if parts or (once > 1 and once * 2 > sum(map(found.__getitem__, known))):
+        if parts or (once > 1 and once * 2 > sum(found[x] for x in known)):
             return True
         if section.children or {"bullet", "row"} & {i.kind for i in items}:
             return False
         title = section.title
-        topic = len(title.split()) < 4 and not re.search(r"\d|`|[^ -ɏ]", title)
-        topic = topic and not titles.is_command(title)
+        specific = re.search(r"\d|`|[^ -ɏ]", title) or titles.is_command(title)
+        topic = len(title.split()) < 4 and not specific
         prose = [i for i in items if i.kind == "text" and not _is_aside(i)]
         if not prose:
             return not topic and bool(items or titles.is_command(title))
@@ -203,7 +203,7 @@ class _Reader:
         names = [x for text in [title, *texts] for x in markdown.spans(text)]
         entry.names = sorted({x.rstrip("()") for x in names if len(x) > 3})
         if not any(key.name in CHECKS for key in found):
-            found = [key for key in found if key.name not in ("bad", "good")]
+            found = [key for key in found if key.name not in EXAMPLES]
         for key in found:
             for value in [] if key.problem else key.values:
                 entry.keys.setdefault(key.name, []).append(value)
@@ -223,7 +223,7 @@ def _inherit(scope: list[Key], own: list[Key]) -> list[Key]:
 
 def _is_keyed(item: Item) -> bool:
     """Has it keys of its own? Then it is an entry, wherever it stands."""
-    found = [key for key in keys.under(item) if key.name not in ("bad", "good")]
+    found = [key for key in keys.under(item) if key.name not in EXAMPLES]
     return any(key.name in CHECKS or not key.problem for key in found)
 
 

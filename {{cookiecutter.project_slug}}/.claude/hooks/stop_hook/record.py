@@ -7,8 +7,10 @@ import os
 import re
 import sys
 
-from . import Problem, findings, lists, markdown, parser, report
+from . import Problem, lists, markdown, parser, proof, report
 from .entries import CHECKS, PATTERNS, Entry
+
+BREAKS = {"\n": r"\n", "\r": r"\r"}
 
 
 def add(
@@ -52,12 +54,8 @@ def _entry(text: str, keys: dict[str, list[str]]) -> Entry:
             if not value.strip():
                 raise Problem(f"--{key} is empty")
             if key in PATTERNS:
-                escapes = {"\n": r"\n", "\r": r"\r"}
-                value = re.sub(
-                    r"(?s)\\?([\r\n])|\\.",
-                    lambda m: escapes.get(m[1], m[0]),  # noqa: B023
-                    value,
-                )
+                breaks = r"(?s)\\?([\r\n])|\\."
+                value = re.sub(breaks, lambda m: BREAKS.get(m[1], m[0]), value)
             elif key in ("bad", "good"):
                 value = re.sub(r"\r\n?|\n", "⏎", value)
             else:
@@ -66,7 +64,7 @@ def _entry(text: str, keys: dict[str, list[str]]) -> Entry:
     patterned = any(key in entry.keys for key in PATTERNS)
     if not patterned and ("bad" in entry.keys or "good" in entry.keys):
         raise Problem("--bad and --good are examples for a pattern: give one")
-    if failure := findings.disproof(entry) or findings.slowness(entry):
+    if failure := proof.disproof(entry) or proof.slowness(entry):
         raise Problem(f"--{failure[0].split()[0]}: {failure[1]}")
     return entry
 
@@ -117,9 +115,9 @@ def _addition(old: bytes, name: str, wanted: Entry) -> bytes:
             found = [(entry.title, entry.keys) for entry in after.entries]
             if found == expected and after.problems == before.problems:
                 return addition.encode()
-            if problems := after.problems[len(before.problems) :]:
-                if title == escaped:
-                    raise Problem(problems[0].split(": ", 1)[1])
+            problems = [x for x in after.problems if x not in before.problems]
+            if problems and title == escaped:
+                raise Problem(problems[0].split(": ", 1)[1])
     unclosed = markdown.visible(text)[1]
     cause = f"close the fence or comment at {name}:{unclosed}" * bool(unclosed)
     cause = cause or f"see `{report.COMMAND} doctor`, or add it by hand"

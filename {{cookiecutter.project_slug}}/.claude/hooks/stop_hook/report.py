@@ -60,7 +60,8 @@ def notice(lines: list[str]) -> str:
 
 def greeting(entries: list[Entry]) -> str:
     """For the model, as a session starts. The latest entries come first."""
-    lines, room = [], MAX_GREETING
+    lines: list[str] = []
+    room = MAX_GREETING
     for entry in reversed(entries):
         room -= len(title(entry)) + 3
         if room < 0:
@@ -93,14 +94,15 @@ def block(
         if len(lines) >= MAX_FINDINGS + 2:
             rest = findings[count:]
             where = some(f"{hit.path}:{hit.line}" for hit in rest)
-            lines.append(f"  ({len(rest):,} more, at {where}. `{COMMAND} check`)")
+            hint = f"`{COMMAND} check` lists them."
+            lines.append(f"  ({len(rest):,} more, at {where}. {hint})")
             break
         lines.append(f"  {finding(hit)}")
         lines += [f"    {printable(hit.note)}"] * bool(hit.note)
     room = min(MAX_POINTS, MAX_LINES + 2 - len(lines))
     if points:
-        what = f"what you changed ({some(changed)})" if changed else "your work"
-        lines.append(f"Check {what} against each point:")
+        what = f" ({some(changed)})" * bool(changed)
+        lines.append(f"Check what you changed{what} against each point:")
     for entry, hits in list(points.items())[:room]:
         where = some(f"{hit.path}:{hit.line}" for hit in hits)
         lines.append(f"  - {title(entry)}" + f" See {where}" * bool(hits))
@@ -115,6 +117,10 @@ def block(
 def runaway(entry: Entry, what: str) -> str:
     cause = f"the pattern of [{entry.id}] ran too long"
     return f"{entry.place}: {cause}, so {what} went unchecked for it"
+
+
+def unwritable(folder: str, error: OSError) -> str:
+    return f"cannot write to {folder} ({error.strerror})"
 
 
 def unfixed(findings: list[Hit]) -> str:

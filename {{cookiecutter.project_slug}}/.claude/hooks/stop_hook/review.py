@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import os
 
-from . import changes, lists, report, state
-from .blame import TICK, Blame
+from . import changes, files, lists, report, state
+from .blame import DAMAGED, Blame
 from .entries import Entry
 from .findings import Hit, Search
 from .text import MARKER
@@ -51,12 +51,13 @@ class Review:
         """Whether the last run after a moment passed. None if none ended."""
         from . import shell
 
+        slack = files.TICK // 4
         starts = self.turn.notes("start")
         for _, ended, command, passed in reversed(self.turn.notes("end")):
             ran, settled = shell.runs(command, wanted)
             times = [x[1] for x in starts if x[2] == command and x[1] < ended]
             # A change made by the same command line counts if it came first.
-            began = ended if settled else max(times, default=0) - TICK // 4
+            began = ended if settled else max(times, default=0) - slack
             if ran and since <= began:
                 return bool(passed)
         return None
@@ -83,7 +84,8 @@ class Review:
             or self.mode == "always"
             or any(self.covers(entry, path) for path in paths)
         ]
-        text = "".join([c.path + c.new.excerpt for c in self.changed])[:200_000]
+        excerpts = [c.path + c.new.excerpt for c in self.changed]
+        text = "".join(excerpts)[:200_000]
         prose.sort(key=lambda e: not any(name in text for name in e.names))
         return {**found, **{e: [] for e in prose if e not in found}}
 
@@ -108,13 +110,11 @@ class Review:
         try:
             sources = state.load(self.turn.path("list")) or self.list.sources
         except ValueError:
-            return ["the hook's notes on this turn were damaged"]
+            return [DAMAGED]
         if sources == self.list.sources:
             return []
-        old, new = (
-            lists.gather(lambda name: read.get(name, ""), True)  # noqa: B023
-            for read in (sources, self.list.sources)
-        )
+        old = lists.gather(lambda name: sources.get(name, ""), True)
+        new = lists.gather(lambda name: self.list.sources.get(name, ""), True)
         kept = {repr((entry.title, entry.keys)) for entry in new.entries}
         lost = [e for e in old.entries if repr((e.title, e.keys)) not in kept]
         names = report.some(f"[{entry.id}]" for entry in lost)
@@ -133,7 +133,7 @@ def judge(turn: Turn, mode: str, active: bool | None) -> tuple[str, list[str]]:
         turn.count(blocks, ended=False)
         counting = True
     except OSError as error:
-        blind = f"cannot write to {turn.state} ({error.strerror})"
+        blind = report.unwritable(turn.state, error)
         blocks, counting = 0 if active is False else MAX_BLOCKS, False
     review = Review(turn, mode, blind)
     findings = review.findings
@@ -165,7 +165,7 @@ def _untold(turn: Turn, lines: list[str]) -> list[str]:
     """The lines that no earlier Stop of this turn has had."""
     try:
         told = {line for row in turn.notes("told") for line in row[2:]}
-    except (ValueError, LookupError, TypeError):
+    except ValueError:
         told = set()
     news = [line for line in dict.fromkeys(lines) if line not in told]
     if news:

@@ -94,7 +94,8 @@ def _is(step: Part, wanted: Part) -> bool:
 
 def words(command: str) -> list[str]:
     """Roughly, a command's words without their quotes."""
-    found = re.findall(r"""'([^'\n]*)'|"([^"\n]*)"|([^\s'"<>;&|()]+)""", command)
+    word = r"""'([^'\n]*)'|"([^"\n]*)"|([^\s'"<>;&|()]+)"""
+    found = re.findall(word, command)
     return list(dict.fromkeys(filter(None, map("".join, found))))
 
 

@@ -159,8 +159,8 @@ LANGUAGES: dict[str, tuple[str, Rules]] = {
         Heredoc(r"<<-?([\w-]+)$", r"\n[ \t]*([\w-]+)[ \t]*$", *HCL_IN))),
     "yaml": (".yml .yaml", (  # Steps over block scalars and plain ones.
         HASH, Str("'", "'(?!')", "''", ACTION), Str('"', '"', ESC, ACTION),
-        r"[|>][-+\d]* *(?:#.*)?\n+(?P<indent> +)"
-        r"[\s\S]*?(?=\n(?! *\n|(?P=indent))|\Z)",
+        (r"[|>][-+\d]* *(?:#.*)?\n+(?P<indent> +)"
+         r"[\s\S]*?(?=\n(?! *\n|(?P=indent))|\Z)"),
         Code(r"[\[{]", r"[\]}]", "[,:]", r"[^\s'\"#\[{].*?(?=[],}]|:\s| #|$)"),
         r"[&!]\S*", r"[-?:](?!\S)", r"\S.*?(?=:\s|\s#|$)")),
     "toml": (".toml", (

@@ -139,14 +139,13 @@ def remove(path: str) -> None:
 def sweep(base: str) -> None:
     """Remove what abandoned sessions left, in every project."""
 
-    def expire(path: str, days: int) -> None:
-        written = files.signature(path)[1] / 1e9
-        if written and written < time.time() - days * DAY:
-            remove(path)
+    def old(path: str, days: int) -> bool:
+        return 0 < files.signature(path)[1] / 1e9 < time.time() - days * DAY
 
     for project in listing(base):
         for session in listing(os.path.join(project, "sessions")):
-            expire(os.path.join(session, "turn"), 1)
-            expire(session, 7)
+            if old(os.path.join(session, "turn"), 1) or old(session, 7):
+                remove(session)
         for mark in listing(os.path.join(project, "touched")):
-            expire(mark, 1)
+            if old(mark, 1):
+                remove(mark)

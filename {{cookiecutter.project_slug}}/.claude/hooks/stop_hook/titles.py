@@ -46,7 +46,7 @@ def of_section(heading: str, labelled: Fields, body: list[Item]) -> str:
     """The heading, and then the rule where the heading may not state it."""
     heading = re.sub(r"^\d{1,3}[.)] ", "", heading)
     rule = _pick(labelled, RULE, FIX, WRONG) or (body and plain(body[0].text))
-    return f"{heading}: {rule}" if rule and not is_command(heading) else heading
+    return heading + f": {rule}" * bool(rule and not is_command(heading))
 
 
 def of_item(item: Item) -> str:

@@ -21,8 +21,7 @@ class Turn:
     def __init__(self, project: str, event: dict[str, Any]) -> None:
         self.project, self.event = project, event
         self.state = state.folder(project)
-        name = event.get("session_id") or event.get("conversation_id")
-        self.name = state.digest(str(name))
+        self.name = state.digest(str(event.get("session_id")))
         self.session = os.path.join(self.state, "sessions", self.name)
         self.folder = os.path.join(self.session, "turn")
         self.prompt = state.digest(str(event.get("prompt_id") or ""))
@@ -37,9 +36,14 @@ class Turn:
         state.append(self.path("journal"), row)
 
     def notes(self, kind: str) -> list[list[Any]]:
-        """The prompt, time and fields of each note of a kind."""
+        """The prompt, time and fields of each note of a kind.
+
+        ValueError if the journal is damaged.
+        """
         data = files.read(self.path("journal"), 2**30) or b""
-        rows = map(json.loads, data.splitlines())
+        rows = [json.loads(line) for line in data.splitlines()]
+        if not all(isinstance(row, list) and row[3:] for row in rows):
+            raise ValueError("the journal is damaged")
         return [row[1:] for row in rows if row[0] == kind]
 
     def saved(self, kind: str) -> list[str]:
@@ -82,6 +86,17 @@ class Turn:
         recent = files.signature(mark)[1] > since
         return recent and files.read(mark) != self.name.encode()
 
+    def take_baseline(self, root: str, owner: str) -> None:
+        """`owner` is a prompt, or "carried" for whichever comes next."""
+        from . import baseline
+
+        value = baseline.take(root, files.roots(self.project))
+        if value["partial"]:
+            state.write(self.path("partial"), b"")
+        self.note("root", root)
+        name = f"base-{owner}-{state.digest(root)}"
+        state.save(self.path(name), value, replace=False)
+
     def before_shell(self, command: str) -> None:
         """Take a baseline of each worktree that the command can reach."""
         self.note("start", command)
@@ -89,9 +104,7 @@ class Turn:
             name = state.digest(root)
             names = f"base-carried-{name}", f"base-{self.prompt}-{name}"
             if not any(os.path.exists(self.path(base)) for base in names):
-                from . import baseline
-
-                baseline.take(self, root, names[1])
+                self.take_baseline(root, self.prompt)
         if os.path.exists(self.path("partial")):
             from . import shell
 
@@ -131,13 +144,10 @@ class Turn:
 
     def end(self, blocks: int) -> None:
         """Drop every copy. A task that still runs gets a fresh baseline."""
-        roots = self.notes("root") if self.event.get("background_tasks") else []
+        running = self.event.get("background_tasks")
+        roots = self.notes("root") if running else []
         state.remove(self.folder)
         self.count(blocks, ended=True)
-        if self.event.get("background_tasks"):
-            from . import baseline
-
-            self.begin()
+        if running:
             for root in {*self.reached(""), *(row[2] for row in roots)}:
-                name = f"base-carried-{state.digest(root)}"
-                baseline.take(self, root, name)
+                self.take_baseline(root, "carried")

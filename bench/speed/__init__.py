@@ -1,0 +1,1 @@
+"""Time whole processes against their targets. See docs/performance.md."""
