@@ -12,6 +12,7 @@ from __future__ import annotations
 
 import atexit
 import contextlib
+import difflib
 import importlib.util
 import inspect
 import logging
@@ -23,6 +24,7 @@ from pathlib import Path
 from typing import Any
 
 import cookiecutter
+from cookiecutter import main
 from cookiecutter.exceptions import FailedHookException
 from cookiecutter.generate import generate_files
 from jinja2 import Environment
@@ -83,7 +85,14 @@ def default_slug() -> str:
 
 def render_folder(answers: dict[str, Any]) -> str:
     """Where cookiecutter may render: a folder with nothing in it to lose."""
-    call = generation_arguments()
+    call = arguments_of(generate_files)
+    if not call:
+        raise refusal("This template has to be rendered by cookiecutter or cruft.")
+    for name in arguments_of(main.cookiecutter).get("extra_context") or {}:
+        # Cookiecutter drops it in silence, and `dry_run=yes` would then write.
+        meant = difflib.get_close_matches(name.lower(), answers, 1, 0.8)
+        if meant and name not in answers:
+            raise refusal(f"There is no answer {name!r}: did you mean {meant[0]}?")
     if not call["accept_hooks"]:
         raise refusal("A hook does the installing: run again with hooks accepted.")
     slug = checked_slug(str(answers["project_slug"]))
@@ -125,18 +134,16 @@ def installer_request() -> dict[str, object]:
     return {**request, "template": os.getcwd()}
 
 
-def generation_arguments() -> dict[str, Any]:
-    """The arguments of the running `generate_files`.
+def arguments_of(function: Any) -> dict[str, Any]:
+    """The arguments of one of cookiecutter's functions, if it is running.
 
     The context does not say whether hooks will run, nor, under cruft, where the
     output goes.
     """
     frame = inspect.currentframe()
-    while frame and frame.f_code is not generate_files.__code__:
+    while frame and frame.f_code is not function.__code__:
         frame = frame.f_back
-    if frame is None:
-        raise refusal("This template has to be rendered by cookiecutter or cruft.")
-    return dict(frame.f_locals)
+    return dict(frame.f_locals) if frame else {}
 
 
 def checked_slug(answer: str) -> str:

@@ -39,7 +39,7 @@ def test_add_proves_lists_other_places_and_is_in_force(project):
     [
         (["R", "--forbid", "a", "--bad", "b"], "misses its `bad`"),
         (["R", "--watch", "a", "--good", "a"], "matches its `good`"),
-        (["R", "--deny-command", "npm", "--bad", "echo 'npm'"], "misses its `bad`"),
+        (["R", "--deny-command", "npm", "--bad", "echo 'npm'"], "quoted text"),
         (["R", "--forbid", "a?"], "matches empty text"),
         (["R", "--forbid", "("], "not a valid regex"),
         (["R", "--forbid", r"(\w+\s*)+="], "runs away"),
@@ -74,7 +74,12 @@ def test_an_entry_takes_on_no_scope(project, title):
 
 def test_an_unclosed_fence_is_named(project):
     project.write(LIST, "- One.\n```\n")
-    assert f"close the fence or comment at {LIST}:2" in project.cli("add", "R").stderr
+    assert f"{LIST}:2: this fence or comment" in project.cli("add", "R").stderr
+
+
+def test_a_broken_scope_over_the_whole_file_is_named(project):
+    project.write(LIST, "in:\n")
+    assert f"{LIST}:1: the value of `in`" in project.cli("add", "R").stderr
 
 
 def test_local(project):

@@ -41,6 +41,7 @@ BREAKS = {
     "no file matches `scr/`": f"echo '- R.\n  - files: `scr/`' >> {LIST}",
     "pre-commit install": "pre-commit uninstall",
     "check --staged": "git config core.hooksPath .githooks",
+    "/.husky/pre-commit: ": "git config core.hooksPath .husky/_",
     "lacks the hook `mistakes`": "echo 'repos: []' > .pre-commit-config.yaml",
     "is invalid": "echo '  - oops' >> .pre-commit-config.yaml",
     "does not ignore": "rm .claude/.gitignore; touch .claude/mistakes.local.md",

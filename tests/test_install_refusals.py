@@ -65,6 +65,7 @@ def test_a_project_that_cannot_be_merged_into(setup, message, tmp_path):
         (["project_slug=app.py", "-f"], "app.py is not a folder"),
         (["project_slug=new", "languages=pyhton"], "choose from: general"),
         (["-o", "typo/..", "-f", "languages=pyhton"], "choose from: general"),
+        (["dry_run=yes"], "did you mean _dry_run"),
         (["_uninstall=maybe"], "must be yes or no"),
         (["--accept-hooks", "no", "-f"], "Nothing was installed"),
         (["--accept-hooks", "no", "project_slug=new"], "Nothing was installed"),

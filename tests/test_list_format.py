@@ -84,9 +84,11 @@ def test_files_as_people_type_them(text):
         ("forbid: x", "in backticks"),
         ("forbid: `x` or so", "in backticks"),
         ("files: *.py", "in backticks"),
-        ("files: `*.{ts,tsx}`", "its own backticks"),
+        ("files: `*.{ts,tsx}`", "one glob at a time"),
         ("**forbid**: `x`", "plain text"),
         ("**forbid:** `x`", "plain text"),
+        ("forbid `x`", "did you mean"),
+        ("regex: `x\\(`", "did you mean"),
         ("in: `strings`", "`code` or `anywhere`"),
         ("id: `a b`", "one word"),
         ("forbid: `(`", "not a valid regex"),
@@ -110,6 +112,8 @@ def test_a_broken_entry_is_reported_at_its_key_and_kept_as_prose(key, problem):
         ("- One.\n- forbid: `x`\n", ":2: indent `forbid`"),
         ("## A\n- files: *.py\n- One.\n  - forbid: `x`\n", ":2: the value of"),
         ("## A\n- files: *.py, *.js, *.ts, *.c\n- One.\n", ":2: the value of"),
+        ("- No print. forbid: `print`\n", ":1: `forbid` needs a sub-bullet"),
+        ("# M\r- One.\r", ":1: a line ends in CR alone"),
         ("- One.\n```\n- Two.\n", ":2: this fence or comment never closes"),
         ("- A.\n  - id: `x`\n- B.\n  - id: `x`\n", ":4: the id `x` is also at"),
     ],
@@ -175,6 +179,39 @@ SHAPES = {
         "## 形式\n- **原因**: なぜ\n\n## Notes\n- [your note]\n- TODO\n",
         [],
     ),
+    "headings with no prose": (
+        "## Forgetting await\n```js\nf()\n```\n## 3. Never mutate props\n## Later\n",
+        ["Forgetting await", "Never mutate props"],
+    ),
+    "rules in odd places": (
+        "> **Never reset the database.**\n> See the wiki.\n\n## References\n"
+        "- Never return one to a local.\n- [Wiki](x)\n## Things to avoid\n- Globals\n"
+        "- ~~yarn~~\n## More\n<details><summary>Pin it</summary>\n\n</details>\n",
+        [
+            "Never reset the database.",
+            "Never return one to a local.",
+            "Things to avoid: Globals",
+            "Pin it",
+        ],
+    ),
+    "two rules": (
+        "- Rule: a\n- Why: b\n- Fix: c\n- Rule: d\n",
+        ["Rule: a", "Fix: c", "Rule: d"],
+    ),
+    "a bare group": ("- Database\n  - One.\n  - Two.\n", ["One.", "Two."]),
+    "fields side by side": (
+        "- Mistake: a\n- Rule: b\n- Mistake: c\n- Fix: d\n- Slow\n  Do instead: e\n",
+        ["Mistake: a: b", "Mistake: c: d", "Slow: e"],
+    ),
+    "a report that names files": (
+        "## Rounded far too early\n- Files: a.py, b.py\n- Rule: Round once.\n",
+        ["Rounded far too early: Round once."],
+    ),
+    "sections whose rules begin alike": (
+        "## Go\n- Be safe: a\n  - id: `a`\n- Be fast: b\n  - id: `b`\n"
+        "## C\n- Be safe: c\n  - id: `c`\n- Be fast: d\n  - id: `d`\n",
+        ["Be safe: a", "Be fast: b", "Be safe: c", "Be fast: d"],
+    ),
     "words that look like keys": (
         "- Watch: the cache goes stale after a deploy.\n- Use YYYY-MM-DD.\n"
         "  - Bad: 1/2/26\n  - **Files**: `a.py`\n",
@@ -225,9 +262,9 @@ def test_includes(project, tmp_path):
     project.write("latin.md", b"- Caf\xe9.\n")
     done = project.cli("list", "--json")
     assert [(row["title"], row["file"]) for row in json.loads(done.stdout)] == [
-        ("Main.", ".claude/mistakes.md"),
-        ("No eval.", "docs/a.md"),
         ("B.", "docs/b.md"),
+        ("No eval.", "docs/a.md"),
+        ("Main.", ".claude/mistakes.md"),
     ]
     assert [
         line.split(": ", 1)[1].split(",")[0] for line in done.stderr.splitlines()
@@ -298,7 +335,7 @@ def test_globs_agree_with_git(tmp_path):
         "[^a]",
         "\\*",
     ]
-    parts += ["[a-b].p?", "\\[a\\]", "a*a", "***"]
+    parts += ["[a-b].p?", "\\[a\\]", "a*a", "***", "*\\/b", "\\\\*"]
     run("git", "init", tmp_path)
     for _ in range(400):
         glob = "/".join(dice.choices(parts, k=dice.randint(1, 3)))

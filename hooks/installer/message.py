@@ -113,7 +113,7 @@ def briefly(paths: list[str]) -> list[str]:
 def next_steps(plan: Plan) -> Iterator[str]:
     if not plan.previous:
         if plan.merged_list and list(plan.merged_list.starters) == [GENERAL]:
-            yield "To add languages, run this again and name them."
+            yield "To add languages, run this again with, say, languages=auto,go."
         yield (
             f"Read {LIST}, delete what does not fit and add your own. Then commit, "
             "and start Claude Code in that folder."

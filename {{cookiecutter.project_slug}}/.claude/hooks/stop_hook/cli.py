@@ -66,7 +66,7 @@ def arguments(argv: list[str]) -> argparse.Namespace:
     check.add_argument("files", nargs="*", metavar="FILE", help="these, whole")
     check.add_argument("--format", choices=FORMATS, default="text")
     add = command("add", "record a mistake", ADD_HELP).add_argument
-    add("text", metavar="TEXT", help="the rule, in one short sentence")
+    add("text", nargs="+", metavar="TEXT", help="the rule, in one sentence")
     for key, (value, words) in KEY_HELP.items():
         add(f"--{key}", action="append", metavar=value, help=words)
     add("--local", action="store_true", help=f"add it to {lists.LOCAL}")
@@ -146,7 +146,7 @@ def add(project: str, options: argparse.Namespace) -> int:
     given = {key: vars(options)[key.replace("-", "_")] or [] for key in KEYS}
     keys = {key: [str(x).lstrip("\0") for x in given[key]] for key in KEYS}
     name = lists.LOCAL if options.local else lists.MAIN
-    entry, similar = record.add(project, name, options.text, keys)
+    entry, similar = record.add(project, name, " ".join(options.text), keys)
     say(paint("Added", 32) + f" [{entry.id}] at {entry.place}")
     for other in similar:
         say(f"Similar, at {other.place}: {report.title(other)}")

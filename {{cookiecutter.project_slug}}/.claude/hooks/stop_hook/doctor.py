@@ -64,7 +64,10 @@ def _globs(project: str) -> Faults:
     own = {x: e for x, e in own.items() if x not in shared and x[0] != "!"}
     paths = every_file(project) if own else []
     for glob, entry in own.items():
-        if not any(globs.matches([glob], path) for path in paths):
+        # Of a language's several extensions, one in use is enough.
+        kin = [x for x in entry.get("files") if re.fullmatch(r"\*\.\w+", x)]
+        wanted = kin if glob in kin else [glob]
+        if not any(globs.matches(wanted, path) for path in paths):
             fault = f"{entry.place}: no file matches `{glob}`"
             yield fault, "correct the glob, or remove the entry"
 
@@ -163,11 +166,11 @@ def _commits(project: str) -> Faults:
         yield f"{top} ignores this whole project", "run `git init` here"
     hooks = git.ask(top, "rev-parse", "--git-path", "hooks").rstrip("\n")
     path = os.path.join(top, hooks, "pre-commit")
-    script = _text(top, path) + _text(top, ".husky/pre-commit")
+    runs = os.access(path, os.X_OK)
+    path = path.replace(".husky/_/", ".husky/")  # The first calls the second.
+    script = _text(top, path)
     custom = git.ask(top, "config", "core.hooksPath")
-    if not os.access(path, os.X_OK) or not re.search(
-        "pre-commit|prek|mistakes", script
-    ):
+    if not (runs and re.search("pre.commit|prek|mistakes", script)):
         cure = "pip install pre-commit && pre-commit install"
         cure = f"add to {path}: {CHECK_LINE}" if custom else cure
         yield "git has no pre-commit hook that runs the check", cure

@@ -8,7 +8,8 @@ if TYPE_CHECKING:
 
 PATTERNS = ("forbid", "watch", "watch-removed", "deny-command")
 CHECKS = (*PATTERNS, "must-run")
-KEYS = ("id", "files", "in", *CHECKS, "bad", "good")
+SCOPE, EXAMPLES = ("files", "in"), ("bad", "good")
+KEYS = ("id", *SCOPE, *CHECKS, *EXAMPLES)
 
 
 class Entry:

@@ -20,6 +20,7 @@ def _covers(glob: str, names: list[str]) -> bool:
         glob, names = glob[:-1], names[:-1]
     if "/" not in glob:
         return any(_fits(glob, name) for name in names)
+    glob = glob.replace("\\/", "/")
     parts = glob.removeprefix("./").removeprefix("/").split("/")
     depths = [0]  # How many names the parts so far can have used up.
     for count, part in enumerate(parts, 1):
@@ -39,8 +40,8 @@ def _fits(glob: str, name: str) -> bool:
     if "*" in tail or "?" in glob or "[" in glob or "\\" in glob:
         import fnmatch  # Compiles a regex, which the usual globs are spared.
 
-        glob = re.sub(r"\\([*?[])", r"[\1]", glob.replace("[^", "[!"))
-        return fnmatch.fnmatchcase(name, re.sub(r"\\(.)", r"\1", glob))
+        glob = re.sub(r"\\([*?[])|\\(.)", lambda m: m[2] or f"[{m[1]}]", glob)
+        return fnmatch.fnmatchcase(name, glob.replace("[^", "[!"))
     if not star:
         return name == glob
     return name.startswith(head) and name.removeprefix(head).endswith(tail)

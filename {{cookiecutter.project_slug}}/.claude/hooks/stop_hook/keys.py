@@ -8,18 +8,24 @@ from .entries import CHECKS, KEYS
 from .markdown import SPAN, Item, spans
 
 LINE = re.compile(r"([*_`]*)([^\W\d][\w -]{1,20}?)[*_`\s]*:([*_]{2}\s)?(.*)")
+# A pattern with no colon, or under another name.
+STRAY = r"^(forbid)\s+`[^`]*`$|^(?:regex|pattern):\s*`[^`]*\\"
 NAMES = {key.replace("-", ""): key for key in (*KEYS, "include")}
 
 
 class Key:
-    def __init__(self, name: str, values: list[str], line: int) -> None:
-        self.name, self.values, self.line = name, values, line
-        self.problem = ""
+    def __init__(self, name: str, line: int, problem: str = "") -> None:
+        self.name, self.line, self.problem = name, line, problem
+        self.values: list[str] = []
 
 
 def under(item: Item) -> list[Key]:
     lines = [line for part in item.walk() for line in part.lines][1:]
-    return [key for line in lines if (key := _read(*line))]
+    found = [key for line in lines if (key := _read(*line))]
+    if match := re.search(rf"\s({'|'.join(CHECKS)}):\s*`[^`]*`$", item.text):
+        problem = f"`{match[1]}` needs a sub-bullet of its own"
+        found = found or [Key(match[1], item.line, problem)]
+    return found
 
 
 def on(item: Item) -> Key | None:
@@ -30,6 +36,8 @@ def on(item: Item) -> Key | None:
 
 def _read(line: int, text: str) -> Key | None:
     match = LINE.match(text) if ":" in text else None
+    if text.endswith("`") and re.match(STRAY, text, re.IGNORECASE):
+        return Key("forbid", line, "did you mean - forbid: `...`?")
     if not match:
         return None
     marks, typed, _, value = match.groups()
@@ -37,7 +45,8 @@ def _read(line: int, text: str) -> Key | None:
     only_spans = "`" in value and not re.sub(SPAN, "", value).strip(" \t,")
     squeezed = re.sub(r"[-_\s]", "", typed.lower())
     name = NAMES.get(squeezed, "")
-    key = Key(name, spans(value), line)
+    key = Key(name, line)
+    key.values = spans(value)
     if marks and name not in CHECKS:
         return None  # A field of a log, such as **Files**:
     if not name:
@@ -73,5 +82,5 @@ def _check(key: Key) -> str:
     if key.name == "files":
         key.values = [value.strip() for value in key.values]
         if any("," in value and "*" in value for value in key.values):
-            return "give each glob its own backticks: `*.ts` `*.tsx`"
+            return "give one glob at a time: `*.ts` `*.tsx`"
     return ""

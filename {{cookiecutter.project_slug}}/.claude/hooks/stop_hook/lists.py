@@ -136,7 +136,6 @@ def gather(read: Callable[[str], bytes | str], local: bool) -> Listing:
             return
         parsed.add(name)
         part = parser.parse(text, name)
-        listing.entries += part.entries
         listing.problems += part.problems
         for target, line in part.includes:
             target = target.strip().replace("\0", "")
@@ -144,6 +143,7 @@ def gather(read: Callable[[str], bytes | str], local: bool) -> Listing:
             tries = [posixpath.normpath(path) for path in (target, beside)]
             there = [path for path in tries if isinstance(fetch(path), bytes)]
             follow([*there, *tries][0], f"{name}:{line}: ", (*chain, name))
+        listing.entries += part.entries
 
     follow(MAIN, "", ())
     if local and fetch(LOCAL) != "is missing":

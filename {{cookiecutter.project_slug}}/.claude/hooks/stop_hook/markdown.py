@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-SPAN = r"(?<![`\\])(`+)(?!`)(.+?)(?<!`)\1(?!`)"
+SPAN = r"(?<![`\\])(`+)(?!`)(.{1,9999}?)(?<!`)\1(?!`)"
 BULLET = re.compile(r"(?:[-*+•–]|\d{1,4}[.)])(?:\s+|$)|[-•](?=[^\W\d])")
 HEADING = re.compile(r"(#{1,6})\s+(.*)|(#{2,6})([^#].*)")
 FENCE = re.compile(r"(?:[-*+] +)?(`{3,}(?!.*`)|~{3,})")
@@ -12,7 +12,10 @@ ENDINGS = tuple(".!?:。！？：")
 
 
 class Item:
-    """A "bullet", a table "row", a "quote", or a statement in "text"."""
+    """A "bullet", a table "row", a "quote", or a statement in "text".
+
+    A fence is an empty quote.
+    """
 
     def __init__(self, kind: str, indent: int, line: int, text: str) -> None:
         self.kind, self.indent, self.line, self.end = kind, indent, line, line
@@ -54,12 +57,12 @@ def plain(text: str) -> str:
 
 
 def cells(row: str) -> list[str]:
-    parts = re.split(r"(?<!\\)\|", row.strip("|"))
-    return [part.strip().replace("\\|", "|") for part in parts]
+    row = re.sub(SPAN + r"|\\\|", lambda m: re.sub(r"\\?\|", "\n", m[0]), row)
+    return [x.strip(" ").replace("\n", "|") for x in row.strip("|").split("|")]
 
 
 def visible(text: str) -> tuple[list[str], int]:
-    """The lines, with front matter, fences and comments blanked.
+    """The lines, with front matter, fences and comments emptied.
 
     Also the line of a fence or comment that never closes, or 0.
     """
@@ -78,12 +81,15 @@ def visible(text: str) -> tuple[list[str], int]:
             ends = bare.startswith(closer) and not bare.strip(closer[0])
             closer, line = "" if ends else closer, ""
         elif fence := FENCE.match(bare):
-            closer, opened, line = fence[1], index + 1, ""
+            closer, opened = fence[1], index + 1
+            line = line.removesuffix(bare) + ">"
         elif bare.startswith("<!--") and "-->" not in bare:
             closer, opened, line = "-->", index + 1, ""
-        if "<!--" in line and "-->" in line:
-            comment = SPAN + r"|(?<!\\)<!--.*?-->"
-            line = re.sub(comment, lambda m: m[0] if m[1] else "", line)
+        if "<!--" in line:
+            comment = SPAN + r"|(?<!\\)<!--(?:.*?(-->)|.*)"
+            line = re.sub(comment, lambda m: "" if m[3] else m[0], line)
+        if "<summary>" in line and bare.startswith("<"):
+            line = "- " + re.sub(r"</?\w+[^<>]*>", "", line)
         lines[index] = line.rstrip()
     return lines, opened if closer else 0
 

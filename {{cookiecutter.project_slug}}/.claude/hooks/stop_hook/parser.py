@@ -10,23 +10,12 @@ from __future__ import annotations
 import re
 from collections import Counter
 
-from . import keys, markdown, titles
-from .entries import CHECKS, Entry, Listing
+from . import keys, markdown, shapes, titles
+from .entries import CHECKS, EXAMPLES, SCOPE, Entry, Listing
 from .keys import Key
 from .markdown import Item, Section
 
 OWN_SECTION = "This project"
-SCOPE, EXAMPLES = ("files", "in"), ("bad", "good")
-ABOUT_FILE = (
-    r"(how to (use|add)|template for|about this)\b.*|links|references"
-    r"|(entry )?(format[oe]?|template)|usage|see also|(table of )?contents"
-    r"|vorlage|形式|フォーマット|テンプレート|格式|模板|형식|템플릿"
-)
-TALK = r"\b(this (file|list|log)|entry|entries|lessons?|mistakes|corrections)"
-PLACEHOLDER = (
-    r"\W*(date\W*)?yyyy-mm|([_*]?[\[(<{][^\])>}]*[\])>}][-:. ]*)+[_*]?$"
-    r"|\W*((todo|tbd|n/a|(none|nothing|no entries)( yet)?)\W*)?$"
-)
 
 
 def parse(text: str, file: str) -> Listing:
@@ -35,6 +24,9 @@ def parse(text: str, file: str) -> Listing:
     if unclosed:
         problem = "this fence or comment never closes, and hides what follows"
         listing.report(file, unclosed, problem)
+    if lone := re.search(r"\r(?=[^\r\n])", text):
+        line = text.count("\n", 0, lone.start()) + 1
+        listing.report(file, line, "a line ends in CR alone: use LF or CRLF")
     name(listing.entries)
     return listing
 
@@ -79,21 +71,21 @@ class _Reader:
             parts = []
         keyed = any(key.name not in SCOPE for key in own)
         scope = _inherit(scope, own)
-        if keyed or (free and self.is_report(section, items, parts)):
-            body = [item for item in items if not _is_keyed(item)]
+        body = [item for item in items if not shapes.is_keyed(item)]
+        report = free and shapes.is_report(section, body, parts, self.labels)
+        if free and not own and shapes.about_file(section):
+            items = [x for x in items if shapes.is_keyed(x) or shapes.is_rule(x)]
+        elif keyed or report:
             fields = titles.fields(body)
             for part in parts:
                 fields += [(part.title.lower(), i.text) for i in part.items]
                 body += part.items
-            if keyed or not _about_file(section):
-                title = titles.of_section(section.title, fields, body)
-                ends = [i.end for i in body] + [key.line for key in own]
-                span = section.line, max(ends, default=section.line)
-                self.add(title, section, span, body, scope)
-            items = list(filter(_is_keyed, items))
+            title = titles.of_section(section.title, fields, body)
+            ends = [item.end for item in body] + [key.line for key in own]
+            span = section.line, max(ends, default=section.line)
+            self.add(title, section, span, body, scope)
+            items = list(filter(shapes.is_keyed, items))
             scope = [key for key in scope if key.name in SCOPE]
-        elif free and not own and _about_file(section):
-            items = list(filter(_is_keyed, items))
         self.read_items(section, items, scope, ours or bool(own))
         for child in [] if parts else section.children:
             self.read(child, scope)
@@ -108,10 +100,10 @@ class _Reader:
             key = keys.on(item)
             if key and key.problem and len(item.text.split()) > 4:
                 key = key if re.search(r"`$|\*\.|\\", item.text) else None
-            if key or _is_group(item):
+            if key or shapes.is_group(item):
                 queue += item.children[::-1]
             if not key or (key.name in EXAMPLES and not own):
-                items += [] if _is_group(item) else [item]
+                items += [] if shapes.is_group(item) else [item]
                 rule = item.kind == "bullet" and not titles.fields([item])
                 begun = begun or rule
             elif key.name == "include" and key.problem:
@@ -123,29 +115,11 @@ class _Reader:
                 self.listing.report(self.file, key.line, problem)
             else:
                 own.append(key)
+        # Among a report's fields, "Files:" tells a story and sets no scope.
+        fields = [item.line for item in items if shapes.field(item)]
+        if fields and not any(key.name in CHECKS for key in own):
+            own = [k for k in own if k.line < fields[0] and not k.problem]
         return items, own
-
-    def is_report(
-        self,
-        section: Section,
-        items: list[Item],
-        parts: list[Section],
-    ) -> bool:
-        found = Counter(label for label, _ in titles.fields(items))
-        known = [x for x in found if titles.is_field(x) or self.labels[x] > 1]
-        once = sum(found[label] == 1 for label in known)
-        if parts or (once > 1 and once * 2 > sum(found[x] for x in known)):
-            return True
-        if section.children or {"bullet", "row"} & {i.kind for i in items}:
-            return False
-        title = section.title
-        specific = re.search(r"\d|`|[^ -ɏ]", title) or titles.is_command(title)
-        topic = len(title.split()) < 4 and not specific
-        prose = [i for i in items if i.kind == "text" and not _is_aside(i)]
-        if not prose:
-            return not topic and bool(items or titles.is_command(title))
-        stacked = prose[-1].end - prose[0].line + 1 == len(prose) > 1
-        return not (topic and stacked and not known)
 
     def read_items(
         self,
@@ -155,20 +129,21 @@ class _Reader:
         ours: bool,
     ) -> None:
         how_to = False
-        for item in items:
-            title, keyed = titles.of_item(item), _is_keyed(item)
-            if not title or (item.kind == "quote" and not keyed):
+        for item in shapes.join_fields(items):
+            title, keyed = titles.of_item(item), shapes.is_keyed(item)
+            aside = item.kind == "quote" and not shapes.is_rule(item)
+            if aside or not title:
                 continue
             if item.kind == "text" and not keyed:
                 leads = title.endswith(":")
                 how_to = leads and bool(re.search("(?i)format|entr", title))
-                if leads or _is_aside(item):
+                if leads or shapes.is_aside(item):
                     continue
             if not (keyed or ours):
-                if re.match(PLACEHOLDER, title[:200].lower()):
+                if re.match(shapes.PLACEHOLDER, title[:200].lower()):
                     continue
-                if section not in self.top and _is_subject(section):
-                    title = f"{section.title}: {title}"
+                if section not in self.top and shapes.is_subject(section):
+                    title = f"{section.title[:100].rstrip(':')}: {title}"
             found = _inherit(scope, keys.under(item))
             span = item.line, item.end
             entry = self.add(title, section, span, [item], found)
@@ -184,7 +159,7 @@ class _Reader:
         for entry in list(self.preamble):
             alone = not (introduces and entry.section)
             rule = alone or titles.is_command(entry.title)
-            if rule and not re.search(TALK, entry.title.lower()):
+            if rule and not re.search(shapes.TALK, entry.title.lower()):
                 self.preamble.remove(entry)
         entries[:] = [entry for entry in entries if entry not in self.preamble]
 
@@ -219,43 +194,3 @@ class _Reader:
 def _inherit(scope: list[Key], own: list[Key]) -> list[Key]:
     replaced = {key.name for key in own}
     return [key for key in scope if key.name not in replaced] + own
-
-
-def _is_keyed(item: Item) -> bool:
-    """Has it keys of its own? Then it is an entry, wherever it stands."""
-    found = [key for key in keys.under(item) if key.name not in EXAMPLES]
-    return any(key.name in CHECKS or not key.problem for key in found)
-
-
-def _is_group(item: Item) -> bool:
-    """A bullet such as "Python:" only groups the bullets under it."""
-    words = markdown.plain(item.text) if item.children else ""
-    label = words.endswith(":") and len(words.split()) < 3
-    label = label and not titles.is_field(words)
-    return label and not any(map(keys.on, item.children))
-
-
-def _is_aside(item: Item) -> bool:
-    """All in italics, as a topic's description is."""
-    text = item.text
-    return text[:1] == text[-1:] in ("_", "*") and text[1:2] != "*"
-
-
-def _is_subject(section: Section) -> bool:
-    """Do the section's items need its heading to make sense?"""
-    title = section.title
-    specific = section.level > 2 or re.search(r"\d{4}|`", title)
-    worded = re.search(r"[^\W\d]", title)
-    return bool(worded and (specific or titles.is_command(title)))
-
-
-def _about_file(section: Section) -> bool:
-    """A how-to, a template, or a checklist on keeping the file."""
-    heading = section.title.lower()[:200]
-    if re.fullmatch(rf"\W*({ABOUT_FILE})\W*", heading):
-        return True
-    if re.match(PLACEHOLDER, heading) and not re.search(r"\d", heading):
-        return True
-    boxes = [item.text for item in section.items if item.text[:3] == "[ ]"]
-    talk = [text for text in boxes if re.search(TALK, text.lower())]
-    return len(talk) > 1 and len(talk) * 2 > len(boxes)

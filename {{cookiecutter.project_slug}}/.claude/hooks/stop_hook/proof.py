@@ -32,6 +32,8 @@ def disproof(entry: Entry) -> tuple[str, str] | None:
                 if _catches(entry, example.replace("⏎", "\n")) == wanted:
                     continue
                 verb = "misses" if wanted else "matches"
+                if wanted and any(re.search(x, example) for _, x in rules):
+                    verb = "only matches a comment or quoted text in"
             except patterns.Runaway:
                 verb = "runs too long on"
             why = f"the pattern {verb} its `{key}` example"

@@ -7,7 +7,7 @@ import os
 import re
 import sys
 
-from . import Problem, lists, markdown, parser, proof, report
+from . import Problem, lists, parser, proof
 from .entries import CHECKS, PATTERNS, Entry
 
 BREAKS = {"\n": r"\n", "\r": r"\r"}
@@ -115,12 +115,11 @@ def _addition(old: bytes, name: str, wanted: Entry) -> bytes:
             found = [(entry.title, entry.keys) for entry in after.entries]
             if found == expected and after.problems == before.problems:
                 return addition.encode()
-            problems = [x for x in after.problems if x not in before.problems]
-            if problems and title == escaped:
-                raise Problem(problems[0].split(": ", 1)[1])
-    unclosed = markdown.visible(text)[1]
-    cause = f"close the fence or comment at {name}:{unclosed}" * bool(unclosed)
-    cause = cause or f"see `{report.COMMAND} doctor`, or add it by hand"
+    if problems := parser.parse(f"- Rule.\n{keys}", name).problems:
+        raise Problem(problems[0].split(": ", 1)[1])
+    causes = [x for x in after.problems if x not in before.problems]
+    scoped = "is there a `files` or `in` above every heading?"
+    cause = [*causes, *before.problems[::-1], scoped][0]
     raise Problem(f"the entry would not read back as given: {cause}")
 
 

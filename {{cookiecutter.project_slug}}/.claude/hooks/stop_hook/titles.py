@@ -12,23 +12,23 @@ Fields = list[tuple[str, str]]  # Each lower-case label, and its text.
 # Labels of fields and table columns, those that best state the rule first.
 RULE = "rule|lesson|prevent|instead|takeaway|learning|regel|regra|regla|règle"
 RULE += "|学習|教訓|教训|规则|규칙|교훈"
-FIX = "fix|solution|correct|resolution|lösung|soluç|soluci"
+FIX = "fix|solution|correct|resolution|lösung|soluç|soluci|action"
 FIX += "|解決|解决|修复|해결"
 WRONG = "summary|mistake|problem|wrong|happened|symptom|issue|error"
 WRONG += "|問題|问题|상황"
-OTHER = "cause|context|trigger|why|原因|원인"
+OTHER = "cause|context|trigger|why|details|metadata|原因|원인"
 LABEL = re.compile(r"([^:：`.]{1,30})[:：](?!/)\s*(.*)")
 
 
 def is_field(label: str) -> bool:
-    lead = "(what |what went |root |suggested |the )?"
+    lead = "(what |what went |root |suggested |the |do )?"
     known = f"{lead}({RULE}|{FIX}|{WRONG}|{OTHER})(ion|策|事項)?:?"
     return bool(re.fullmatch(known, label.lower()))
 
 
 def is_command(text: str) -> bool:
-    verbs = r"(never|always|don't|do not|avoid|prefer|use)\b"
-    return bool(re.match(verbs, text.lower()))
+    verbs = r"(never|always|don['’]t|do not|no|avoid|prefer|use)\b"
+    return bool(re.match(r"[\W\d]*" + verbs, text[:200].lower()))
 
 
 def fields(items: list[Item]) -> Fields:
@@ -45,7 +45,8 @@ def fields(items: list[Item]) -> Fields:
 def of_section(heading: str, labelled: Fields, body: list[Item]) -> str:
     """The heading, and then the rule where the heading may not state it."""
     heading = re.sub(r"^\d{1,3}[.)] ", "", heading)
-    rule = _pick(labelled, RULE, FIX, WRONG) or (body and plain(body[0].text))
+    first = [("", plain(item.text)) for item in body[:1]]
+    rule = _pick(labelled, RULE, FIX, WRONG) or _pick(first, "")
     return heading + f": {rule}" * bool(rule and not is_command(heading))
 
 
@@ -77,6 +78,6 @@ def of_item(item: Item) -> str:
 def _pick(labelled: Fields, *kinds: str) -> str:
     for words in kinds:
         for label, text in labelled:
-            if text and re.search(words, label):
+            if text and text[-1] != ":" and re.search(words, label):
                 return plain(text)
     return ""
