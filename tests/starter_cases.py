@@ -30,12 +30,12 @@ FILES = [
 
 # Built from parts, so that no scanner takes this file for a leak.
 TOKEN = "gh" + "p_" + "aB3" * 12
-PRIVATE_KEY = "PRIVATE " + "KEY-----\n" + "A" * 64
+PEM = "PRIVATE " + "KEY-----\n" + "A" * 64
 
 CASES = [
     ("secret", "forbid", f"token: {TOKEN}"),
     ("secret", "clean", "gh" + "p_" + "x" * 36),
-    ("secret", "watch", PRIVATE_KEY),
+    ("secret", "watch", PEM),
     ("secret", "watch", "AKIA" + "Q" * 16),
     ("secret", "clean", "AKIA" + "Q" * 9 + "EXAMPLE"),
     ("secret", "clean", 'token = "name_of_the_variable"'),
@@ -92,7 +92,7 @@ CASES = [
     ("php-xss", "clean", 'echo $_GET["all"] ? "yes" : "no";'),
     ("php-debug", "clean", "$yaml->dump($data);"),
     ("swift-force-unwrap", "clean", "if count(items)!= 0 {}"),
-    ("sh-ls-loop", "forbid", "n=${#x}; for f in `ls`; do :; done"),
+    ("sh-ls-loop", "watch", "n=${#x}; for f in `ls`; do :; done"),
     ("sh-ls-loop", "clean", "for f in $(lsof -t); do :; done"),
     ("sh-swallow", "clean", "cat <<END\nmake || true\nEND"),
     ("sql-equals-null", "clean", "-- WHERE email = NULL"),

@@ -33,7 +33,7 @@ FOREIGN_FOLDERS = frozenset(
         "prebuilds",
     ]
 )
-FOREIGN_ENDINGS = (".min.js", ".map", ".d.ts", ".pb.go", ".Designer.cs", ".po")
+FOREIGN_ENDINGS = (".min.js", ".map", ".d.ts", ".pb.go", ".Designer.cs", "ltmain.sh")
 LARGEST_FILE = 500_000
 
 
@@ -50,8 +50,8 @@ class Package(NamedTuple):
         return CORPUS / f"{self.name.lstrip('@').replace('/', '-')}-{self.version}"
 
 
-def packages(part: str) -> list[Package]:
-    return [Package(*row) for row in rows(HERE / "corpus.txt") if row[0] == part]
+def packages() -> list[Package]:
+    return [Package(*row) for row in rows(HERE / "corpus.txt")]
 
 
 def download(package: Package, folder: Path) -> Path:

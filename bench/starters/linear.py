@@ -14,7 +14,7 @@ from . import sets
 SMALL, LARGE = 125_000, 1_000_000
 # Eight times the text takes 8 times as long if linear, and 64 if quadratic.
 WORST_GROWTH = 24
-NOISE = 0.1  # Seconds. Nothing quadratic gets through 1 MB as fast.
+NOISE = 0.25  # Seconds of CPU time. Shorter runs are too coarse to compare.
 
 
 def openings(entry: Entry, pattern: str) -> set[str]:
@@ -42,14 +42,14 @@ def texts(entry: Entry, pattern: str) -> Iterator[tuple[str, str]]:
 
 def seconds(pattern: str, head: str, unit: str, size: int) -> float:
     text, regex = head + unit * (size // len(unit)), patterns.regex(pattern)
-    start = time.perf_counter()
+    start = time.process_time()
     try:
         with patterns.limit(5 * size):
             for _ in regex.finditer(text):
                 pass
     except patterns.Runaway:
         return float("inf")
-    return time.perf_counter() - start
+    return time.process_time() - start
 
 
 def check() -> bool:

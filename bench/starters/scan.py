@@ -11,6 +11,7 @@ from stop_hook.findings import Search
 from . import corpus, sets
 
 EVERYWHERE = ("general", "shell", "sql", "docker", "terraform", "github-actions")
+RETUNED = {"general", "kotlin", "shell", "swift", "typescript"}
 
 
 class Place(NamedTuple):
@@ -36,9 +37,16 @@ class Scan:
         self.packages += other.packages
 
 
-def of_package(package: corpus.Package) -> Scan:
-    scan = Scan()
+def sets_of(package: corpus.Package, part: str) -> set[str]:
+    """The sets for which the package belongs to this part of the corpus."""
     names = {*EVERYWHERE, *package.sets.split(",")}
+    if package.part == "second":
+        return names & RETUNED if part == "tune" else names - RETUNED
+    return names if package.part == part else set()
+
+
+def of_package(package: corpus.Package, names: set[str]) -> Scan:
+    scan = Scan()
     searches = {name: Search(sets.load()[name]) for name in names}
     for path, text in corpus.files(package):
         file = f"{package.root.name}/{path}"
@@ -55,10 +63,13 @@ def of_package(package: corpus.Package) -> Scan:
 
 
 def of_part(part: str) -> Scan:
-    packages, total = corpus.packages(part), Scan()
+    packages = [package for package in corpus.packages() if sets_of(package, part)]
+    total = Scan()
     for package in packages:
         corpus.fetch(package)
     with ProcessPoolExecutor() as pool:
-        for scan in pool.map(of_package, packages):
+        for scan in pool.map(
+            of_package, packages, [sets_of(p, part) for p in packages]
+        ):
             total.add(scan)
     return total
