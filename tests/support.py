@@ -167,7 +167,7 @@ class Session:
 
     def write(self, path, content):
         """The Write tool."""
-        arguments = {"file_path": str(self.cwd / path)}
+        arguments = {"file_path": str(self.cwd / path), "content": content}
         self.send("PreToolUse", tool_name="Write", tool_input=arguments)
         self.project.write(self.cwd / path, content)
 

@@ -78,6 +78,21 @@ SHELL = {
         f"echo 'eval(x)' >> a.py; {COMMIT}; git pull -q --rebase",
         ["a.py:11"],
     ),
+    "own commit rebased over a rename": (
+        f"cd ../mate; git mv a.py z.py; {COMMIT}; git push -q",
+        f"echo 'eval(x)' >> a.py; {COMMIT}; git pull -q --rebase",
+        ["z.py:11"],
+    ),
+    "put back while looking at a branch": (
+        f"git checkout -qb fix; sed -i 's/eval(OLD)/1/' a.py; {COMMIT}",
+        "git diff $(git merge-base main HEAD); sed -i 's/n 1/n eval(OLD)/' a.py",
+        ["a.py:5"],
+    ),
+    "a folder replaced by a symlink": (
+        f"mkdir d; echo 'eval(u)' > d/u.py; {COMMIT}",
+        f"mv d e; ln -s e d; {MINE}",
+        ["mine.py:1"],
+    ),
     "own branch squashed": (
         "",
         f"git checkout -qb own; {MINE}; {COMMIT}; git checkout -q main;"
@@ -198,6 +213,20 @@ INNOCENT = {
         "echo 'git merge -q --squash side; git commit -qm s' > ../sync",
         "sh ../sync",
     ),
+    "squash that removes lines": (
+        f"git checkout -qb less; sed -i 8,9d a.py; {COMMIT}; git checkout -q main",
+        "git merge -q --squash less && git commit -qm s",
+    ),
+    "pop that removes lines": ("sed -i 8,9d a.py; git stash -q", "git stash pop -q"),
+    "pull and rename": ("", "git pull -q; git mv mate.py m2.py"),
+    "merge over a rename": (
+        f"git mv a.py z.py; {COMMIT}",
+        "git merge -q --no-commit side",
+    ),
+    "rename, then a checkout": (
+        "git checkout -q clash",
+        "mv b.py z.py; git checkout -qf main",
+    ),
     "rebase": ("git checkout -q side", "git rebase -q main"),
     "rebase stopped": ("git checkout -q clash", "git rebase main || true"),
     "cherry-pick": ("", "git cherry-pick -n side"),
@@ -266,6 +295,9 @@ def test_a_formatter_hides_nothing_and_invents_nothing(repo):
         ("x = a * b\n", "x = a / b\n"),
         ("f()\ng()\n", "g()\nf()\n"),
         ("x = a\n", "x = 'a'\n"),
+        ("s.split(',')\n", "s.split(';')\n"),
+        ("' '.join(x)\n", "''.join(x)\n"),
+        ("f((x,))\n", "f((x))\n"),
         ("check()\nf()\n", "f()\n"),
     ],
 )
@@ -274,6 +306,35 @@ def test_small_changes_of_meaning_are_reviewed(repo, old, new):
     session = repo.session()
     session.write("m.py", new)
     assert "Think." in session.stop().reason
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "git stash -q; git stash pop -q",
+        "git checkout -q main; git checkout -q -",
+        "git rebase -q side",
+        "git show main:b.py 2>/dev/null",
+        "touch b.py; echo 'git status' | sh",
+    ],
+)
+def test_a_deletion_is_reviewed_though_other_commits_lack_the_line(repo, command):
+    repo.sh(STASH + "; git checkout -qb topic")
+    repo.commit({"t.py": "f()\nassert x\n"})
+    session = repo.session()
+    session.bash(command)
+    session.write("t.py", "f()\n")
+    assert "(t.py)" in session.stop().reason
+
+
+@pytest.mark.parametrize("refused", [True, False])
+def test_after_an_interrupt_the_user_may_edit_the_same_file(repo, refused):
+    session = repo.session()
+    session.write("b.py", "b = 2\neval(x)\n")
+    repo.write("b.py", "eval(user)\n" + ("b = 2\n" if refused else repo.read("b.py")))
+    session.prompt()
+    answer = session.stop()
+    assert answer == {} if refused else answer.places == ["b.py:3"]
 
 
 def test_the_user_edits_another_file_meanwhile(repo):
@@ -314,6 +375,7 @@ def test_two_sessions_in_one_checkout(repo):
     one, two = repo.session(), repo.session()
     one.bash("echo 'eval(one)' > one.py")
     two.write("two.py", "eval(two)\n")
+    one.bash("cat two.py")
     assert one.stop().places == ["one.py:1"]
     assert two.stop().places == ["two.py:1"]
 

@@ -118,6 +118,7 @@ def test_a_commit_fails_until_it_is_fixed_or_accepted(repo):
         "echo x >> a.py; git commit -am x; git checkout side; echo y >> a.py;"
         " git commit -am y; git merge main; git checkout --ours a.py; git commit -am m",
         "git merge --no-commit --no-ff side; git commit -m x",
+        "git merge --squash side; git mv side.py s.py; git commit -m x",
         "git worktree add ../w; cd ../w; echo 'x = 1' >> a.py; git commit -am x",
     ],
 )

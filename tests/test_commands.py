@@ -33,6 +33,12 @@ DENY = "- Use pnpm.\n  - deny-command: `\\bnpm (install|i|add)\\b`\n"
         ("vim pytest.ini", "pytest", False),
         ("true || pytest", "pytest", False),
         ("pytest &", "pytest", False),
+        ("(pytest > log 2>&1) &", "pytest", False),
+        ("pytest -k add", "pytest", True),
+        ("uv run --with pytest pytest", "pytest", True),
+        ("uv run --with pytest python x.py", "pytest", False),
+        ("npm run test:e2e", "npm run test", False),
+        ("chmod +x ./check.sh", "./check.sh", False),
     ],
 )
 def test_what_counts_as_running(command, wanted, ran):
@@ -52,6 +58,9 @@ def test_what_counts_as_running(command, wanted, ran):
         (["sh check", "echo 'x = 2' > a.py"], "has not run"),
         (["sh check && echo 'x = 2' > a.py"], "has not run"),
         (["sh check", "rm old.py"], "has not run"),
+        (["rm old.py", "sh check", "echo 1 > notes.txt"], None),
+        (["echo 'x = 2' > a.py && sh check && date"], None),
+        (["sh check && echo 'x = 2' | tee a.py"], "has not run"),
     ],
 )
 def test_must_run(project, commands, owed):

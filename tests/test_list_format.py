@@ -89,6 +89,7 @@ def test_files_as_people_type_them(text):
         ("**forbid:** `x`", "plain text"),
         ("forbid `x`", "did you mean"),
         ("regex: `x\\(`", "did you mean"),
+        ("files: `*.py *.pyi`", "one glob at a time"),
         ("in: `strings`", "`code` or `anywhere`"),
         ("id: `a b`", "one word"),
         ("forbid: `(`", "not a valid regex"),
@@ -197,6 +198,14 @@ SHAPES = {
     "two rules": (
         "- Rule: a\n- Why: b\n- Fix: c\n- Rule: d\n",
         ["Rule: a", "Fix: c", "Rule: d"],
+    ),
+    "topics that share labels": (
+        "## Go\n- Money: a\n- Time: b\n## C\n- Money: c\n- Time: d\n",
+        ["Money: a", "Time: b", "Money: c", "Time: d"],
+    ),
+    "a list with a heading like a field": (
+        "# M\nNever log entries.\n## Go\n- One.\n### Error\n- Two.\n",
+        ["Never log entries.", "One.", "Error: Two."],
     ),
     "a bare group": ("- Database\n  - One.\n  - Two.\n", ["One.", "Two."]),
     "fields side by side": (

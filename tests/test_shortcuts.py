@@ -67,8 +67,8 @@ def test_searching_around_edits_finds_what_a_whole_search_finds():
             new.insert(dice.randint(0, len(new)), statement())
         before, now = ({"a.py": "\n".join(lines).encode()} for lines in (old, new))
         search = findings.Search(entries)
-        versions = changes.Changes(now, [before], {}).versions
-        found = [hit.line for hit in search.changes(versions, ["forbid"])]
+        versions = changes.Changes(now, [before], {}, {}).versions
+        found = [hit.line for hit in search.changes(versions, "forbid")]
         text = "\n".join("\n" * x.count("\n") if x in old else x for x in new)
         assert found == [hit.line for hit in search.whole("a.py", text)], (old, new)
 

@@ -103,12 +103,13 @@ def check_line(project: Project, script: str, shared: bool = False) -> str:
 
 
 def root_config_note(project: Project, top: Path, script: str) -> str:
+    line = check_line(project, script).replace("--staged", '--pre-commit -- "$@"')
     hook = {
         "id": "mistakes",
         "name": f"known mistakes ({project.root.name})",
-        "entry": f"sh -c {shlex.quote(check_line(project, script))}",
+        "entry": f"sh -c {shlex.quote(line)} --",
         "language": "system",
-        "pass_filenames": False,
+        "require_serial": True,
     }
     config = os.path.relpath(top / precommit.PATH, project.root)
     return (

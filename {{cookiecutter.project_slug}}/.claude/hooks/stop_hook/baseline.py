@@ -34,9 +34,10 @@ def take(root: str, roots: list[str]) -> dict[str, Any]:
     return {**value, "finished": time.time_ns()}
 
 
-def empty(log: int = 0) -> dict[str, Any]:
+def empty(log: int, since: int = 0) -> dict[str, Any]:
     """The start of a checkout that has no baseline."""
-    return {"log": log, "head": None, "tips": {}, "stashes": [], "dirty": {}}
+    mark = log, since // 10**9
+    return {"log": mark, "head": None, "tips": {}, "stashes": [], "dirty": {}}
 
 
 def nested(

@@ -8,8 +8,9 @@ it is in any commit or stash that git took lines from meanwhile (history.py).
 from __future__ import annotations
 
 import os
+import re
 
-from . import Problem, baseline, changes, files, git, state
+from . import Problem, baseline, changes, earlier, files, git, state
 from .history import History
 from .turn import Turn
 
@@ -33,6 +34,7 @@ class Blame:
         self.paths: dict[str, str] = {}  # and to its place in the project.
         self.now: Contents = {}
         self.earlier: list[Contents] = [{}]
+        self.kept: Contents = {}
         self.commands: list[str] = []
         self.images: dict[str, Any] = {}
         bases = self.load()
@@ -42,7 +44,12 @@ class Blame:
             except Problem as problem:
                 self.blind = str(problem)
         self.tool_changes()
-        self.changes = changes.Changes(self.now, self.earlier, self.paths)
+        self.changes = changes.Changes(
+            self.now,
+            self.earlier,
+            self.kept,
+            self.paths,
+        )
 
     def load(self) -> list[dict[str, Any]]:
         """Read the turn's notes, and return its baselines.
@@ -50,8 +57,11 @@ class Blame:
         That of an interrupted prompt is left: the user has had the files.
         """
         turn, bases = self.turn, []
+        typed: dict[str, list[str | None]] = {}
         try:
             self.commands = [row[2] for row in turn.notes("start")]
+            for _, _, path, text in turn.notes("edit"):
+                typed.setdefault(path, []).append(text)
         except ValueError:
             self.blind = DAMAGED
         for kind in ("file", "base-carried", f"base-{turn.prompt}"):
@@ -63,6 +73,8 @@ class Blame:
                     continue
                 if kind == "file":
                     self.images[value["path"]] = value
+                    if value["prompt"] != turn.prompt:
+                        value["typed"] = typed.get(value["path"])
                 else:
                     bases.append(value)
         if not bases:
@@ -83,7 +95,7 @@ class Blame:
         for top in tops:
             status = git.Status(top, root)
             tops += baseline.nested(top, status, root, self.roots)
-            start = base["starts"].get(top) or baseline.empty()
+            start = base["starts"].get(top) or baseline.empty(0, base["time"])
             self.checkout(base, History(top, start, status.head), status)
 
     def checkout(
@@ -99,6 +111,11 @@ class Blame:
         for old, new in history.own:
             suspects += git.between(top, base["root"], old, new)
         suspects += status.untracked
+        if history.moved and status.head:
+            # Code may have been moved out of a file that git then replaced.
+            said, ends = " ".join(self.commands), (history.first, status.head)
+            switched = git.between(top, base["root"], *ends)
+            suspects += [x for x in switched if x.rpartition("/")[2] in said]
         gone = set(dirty).difference(suspects)
         suspects += sorted(gone - git.ignored(top, sorted(gone)))
         paths = {}
@@ -111,28 +128,29 @@ class Blame:
                 paths[shown] = path
         unmerged = [x for x in paths if paths[x] in status.unmerged]
         now = changes.read({x: self.places[x] for x in paths}, unmerged)
-        before = _before(base, history, paths, now, images)
-        self.add(now, before)
-        paths = {x: path for x, path in paths.items() if now[x] != before[x]}
-        if paths:
-            self.earlier += history.others(self.commands, paths)
+        before = earlier.in_checkout(base, history, paths, now, images)
+        self.add(paths, before, now, history)
 
     def tool_changes(self) -> None:
         """The edited files that no baseline covers."""
         tops = {files.top(os.path.dirname(path)) for path in self.images}
         for top in tops:
             images = self.take_images(top, set())
-            paths, before = {}, {}
+            paths = {}
             for path, image in images.items():
                 root = files.home(image["path"], self.roots)
                 if root and (shown := self.name(image["path"], root)):
-                    paths[shown], before[shown] = path, image["content"]
-            self.add(changes.read({x: self.places[x] for x in paths}), before)
+                    paths[shown] = path
+            now = changes.read({x: self.places[x] for x in paths})
+            before = {}
+            for shown, path in paths.items():
+                before[shown] = earlier.from_image(images[path], now[shown])
             log = min((image["log"] for image in images.values()), default=0)
+            history = None
             if top and paths and files.log_size(top) > log and not self.blind:
                 head = "".join(git.commits(top, ["HEAD"]))
                 history = History(top, baseline.empty(log), head)
-                self.earlier += history.others(self.commands, paths)
+            self.add(paths, before, now, history)
 
     def take_images(self, top: str | None, listed: set[str]) -> dict[str, Any]:
         """A checkout's images by path in it, without the ignored files."""
@@ -150,11 +168,14 @@ class Blame:
         return {path: found[path] for path in paths if path not in ignored}
 
     def is_anothers(self, file: str, base: dict[str, Any]) -> bool:
-        """Did another session edit it, while no command here named it?"""
+        """Did another session edit it, while no command here wrote it?"""
         if not self.turn.touched_by_other(file, base["time"]):
             return False
+        from . import shell
+
         name = os.path.basename(file)
-        return not any(name in command for command in self.commands)
+        steps = [step for x in self.commands for step in shell.parts(x)]
+        return not any(name in x.raw and not x.only_talks for x in steps)
 
     def name(self, file: str, root: str) -> str:
         """Give a file the path to show. Our own files get none."""
@@ -165,41 +186,29 @@ class Blame:
         self.places[shown], self.paths[shown] = file, path
         return shown
 
-    def add(self, now: Contents, before: Contents) -> None:
+    def add(
+        self,
+        paths: dict[str, str],
+        before: Contents,
+        now: Contents,
+        history: History | None,
+    ) -> None:
         self.now.update(now)
         self.earlier[0].update(before)
+        if history and paths:
+            versions, kept = history.others(self.commands, paths, before, now)
+            self.earlier += versions
+            self.kept.update(kept)
 
     def last_change(self, shown: str) -> int:
-        """When a file changed. For a deleted one, when its folder did."""
+        """When a file changed. A deleted one went by the last change to its
+        folder, and by the end of the last command that removes files.
+        """
         path = self.places[shown]
+        if os.path.lexists(path):
+            return files.signature(path)[1]
         while not os.path.lexists(path):
             path = os.path.dirname(path)
-        return max(files.signature(path)[:2])
-
-
-def _before(
-    base: dict[str, Any],
-    history: History,
-    paths: dict[str, str],
-    now: Contents,
-    images: dict[str, Any],
-) -> Contents:
-    """Each file as the turn found it: from HEAD, the baseline or an image."""
-    dirty, began = history.start["dirty"], base["time"] - files.TICK
-    clean = {x: path for x, path in paths.items() if path not in dirty}
-    found = changes.at(history.top, [history.first], clean)[0]
-    uncopied = {was[1:] for was, copy in dirty.values() if copy is None}
-    rules = any(path.endswith(".gitignore") for path in paths.values())
-    for shown, path in paths.items():
-        if path in dirty:
-            found[shown] = dirty[path][1]
-        elif not found[shown]:
-            stamp = files.signature(files.join(history.top, path))
-            no_longer_ignored = rules and 0 < stamp[0] < began
-            if no_longer_ignored or stamp[1:] in uncopied:  # Or renamed.
-                found[shown] = now[shown]
-        if image := images.get(path):
-            in_time = image["time"] < base["finished"]
-            if in_time or 0 < image["changed"] < began or found[shown] is None:
-                found[shown] = image["content"]
-    return found
+        notes = self.turn.notes("end")
+        ends = [x[1] for x in notes if re.search(r"\b(rm|mv)\b|-delete", x[2])]
+        return min([files.signature(path)[1], *ends[-1:]])

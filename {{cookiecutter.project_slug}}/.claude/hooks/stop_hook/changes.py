@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import re
 from collections import Counter
 from functools import cached_property
@@ -9,7 +10,7 @@ from functools import cached_property
 from . import diff, files, git
 from .diff import Change
 from .findings import Hit, Search
-from .text import Text
+from .text import Text, is_binary
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -17,6 +18,7 @@ if TYPE_CHECKING:
 
     Contents = dict[str, bytes | None]  # By the path that is shown.
 
+GONE = "\0"  # Starts the name of a file that only another commit has.
 MAX_FILES = 10_000
 LIMITS = (
     f"unreadable, or past the limits of {files.MAX_BYTES // 10**6} MB a file, "
@@ -25,71 +27,101 @@ LIMITS = (
 
 
 class Changes:
-    """`versions[0]` compares with the state before; the rest, with commits
-    that git may have taken lines from.
+    """Files as they are now, against their earlier versions.
+
+    `earlier` starts with the state before, and goes on with what git may have
+    taken lines from. `kept` has, for files that git took lines out of, what
+    should still be there. `paths` leads from shown names to the project's.
     """
 
     def __init__(
         self,
         now: Contents,
         earlier: list[Contents],
+        kept: Contents,
         paths: dict[str, str],
     ) -> None:
-        before = earlier[0]
-        self.skipped = [
-            shown
-            for shown, content in now.items()
-            if content is None or (content and before[shown] is None)
-            if not (content and b"\0" in content[:8000])
+        self.now, self.before, self.paths = now, earlier[0], paths
+        self.texts: dict[tuple[str, bytes], Text] = {}
+        self.known, self.skipped = [], []
+        for shown, new in now.items():
+            old = self.before[shown]
+            # What git stores encrypted has no old lines to compare with.
+            hidden = old is None or (new and is_binary(old) > is_binary(new))
+            if new is not None and not hidden:
+                self.known.append(shown)
+            elif new is None or (new and not is_binary(new)):
+                self.skipped.append(shown)
+        self.versions = [self.compare(version) for version in earlier]
+        self.losses = self.compare(kept) if kept else self.versions[0]
+
+    def compare(self, version: Contents) -> list[Change]:
+        pairs = []
+        for shown in self.known + [x for x in version if x[0] == GONE]:
+            old = version[shown] if shown in version else self.before[shown]
+            pairs.append((shown, old or b"", self.now.get(shown) or b""))
+        return [
+            Change(shown, self.text(shown, old), self.text(shown, new))
+            for shown, old, new in _without_renames(pairs)
         ]
-        known = [name for name in now if None not in (now[name], before[name])]
-        texts: dict[tuple[str, bytes], Text] = {}
 
-        def text(shown: str, content: bytes) -> Text:
-            if (shown, content) not in texts:
-                texts[shown, content] = Text(paths.get(shown, shown), content)
-            return texts[shown, content]
-
-        self.versions: list[list[Change]] = []
-        seen = []
-        for version in earlier:
-            olds = {name: version.get(name, before[name]) for name in known}
-            if olds in seen:
-                continue
-            seen.append(olds)
-            pairs = [(x, olds[x] or b"", now[x] or b"") for x in known]
-            self.versions.append([])
-            for shown, old, new in _without_renames(pairs):
-                change = Change(shown, text(shown, old), text(shown, new))
-                # What git stores encrypted has no old lines to compare with.
-                if change.old.text.binary and new and b"\0" not in new:
-                    self.skipped.append(shown)
-                else:
-                    self.versions[-1].append(change)
+    def text(self, shown: str, content: bytes) -> Text:
+        if (shown, content) not in self.texts:
+            path = self.paths.get(shown, shown)
+            self.texts[shown, content] = Text(path, content)
+        return self.texts[shown, content]
 
     @cached_property
     def changed(self) -> dict[Change, int]:
-        return diff.changed(self.versions)
+        """Each file that has really changed, with the first line that has."""
+        lost = diff.removals(self.losses)
+        found = {change.shown: (change, lost[change]) for change in lost}
+        added = [diff.additions(changes) for changes in self.versions]
+        for change in self.versions[0]:
+            lines = [version.get(change.shown, set()) for version in added]
+            if new := set.intersection(*lines):
+                found[change.shown] = change, min(new)
+        places = [found[shown] for shown in sorted(found)]
+        return {change: change.new.text.number(n) for change, n in places}
 
-    def find(self, search: Search, keys: Iterable[str]) -> list[Hit]:
-        """The hits in what is new."""
-        hits = search.changes(self.versions, keys)
+    def find(self, search: Search, key: str) -> list[Hit]:
+        """The hits of one kind of pattern."""
+        versions = [self.losses] if key == "watch-removed" else self.versions
+        hits = search.changes(versions, key)
         names = {change.shown for change in self.changed} if hits else set()
         return [hit for hit in hits if hit.path in names]
 
 
 def read(places: dict[str, str], unmerged: Iterable[str] = ()) -> Contents:
     """The files as they are now, up to the limits."""
-    found: Contents = {}
-    room = git.MAX_TOTAL
-    for shown, path in places.items():
-        fits = len(found) < MAX_FILES and room > 0
-        content = found[shown] = files.read(path) if fits else None
-        room -= len(content or b"")
+    found: Contents = dict.fromkeys(places)
+    room, most = git.MAX_TOTAL, list(places)[:MAX_FILES]
+    real = files.direct([places[shown] for shown in most])
+    for shown in sorted(most, key=lambda x: files.signature(places[x])[2]):
+        path, limit = places[shown], min(room, files.MAX_BYTES)
+        found[shown] = files.read(path, limit) if path in real else b""
+        room -= len(found[shown] or b"")
     for shown in unmerged:  # git wrote these conflict markers.
         if content := found.get(shown):
             found[shown] = re.sub(rb"(?m)^([<=>|])\1{6}.*", b"", content)
     return found
+
+
+def brought(
+    top: str,
+    head: str,
+    commit: str,
+    paths: dict[str, str],
+) -> list[Contents]:
+    """The files where a commit's line of work left `head`, and in the commit.
+
+    The latter has the commit's changes to files that have been renamed since.
+    """
+    base = git.merge_base(top, head, commit)
+    touched = git.between(top, top, base, commit) if base != commit else {}
+    gone = [x for x in touched if not os.path.lexists(f"{top}/{x}")][:200]
+    gone = sorted(set(gone) - set(paths.values()))
+    return at(top, [base, commit], {**paths, **{GONE + x: x for x in gone}})
 
 
 def at(top: str, commits: list[str], paths: dict[str, str]) -> list[Contents]:

@@ -41,7 +41,7 @@ class Check:
         if not all(ends):
             missing = tip if ends[0] else ref
             raise Problem(f"{missing} is not a commit here: fetch it first")
-        base = git.ask(self.top, "merge-base", *ends[0], *ends[1]).strip()
+        base = git.merge_base(self.top, ends[0][0], ends[1][0])
         if not base:
             raise Problem(
                 f"{ref} and {tip} share no history here. "
@@ -80,10 +80,12 @@ class Check:
         before: Contents,
         paths: dict[str, str],
     ) -> list[Hit]:
-        merging = changes.at(self.top, git.pending(self.top), paths)
-        found = changes.Changes(now, [before, *merging], {})
+        earlier = [before]
+        for commit in git.pending(self.top):
+            earlier += changes.brought(self.top, "HEAD", commit, paths)[1:]
+        found = changes.Changes(now, earlier, {}, {})
         self.skipped += found.skipped
-        return found.find(self.search, ["forbid"])
+        return found.find(self.search, "forbid")
 
     def for_pre_commit(self, names: list[str]) -> list[Hit]:
         """The framework gives file names, but not which mode it is in."""

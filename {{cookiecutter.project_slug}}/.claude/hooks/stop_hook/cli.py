@@ -90,8 +90,8 @@ def main(project: str, argv: list[str]) -> int:
     run = {"check": check, "add": add, "list": show, "doctor": doctor}
     try:
         return run[options.command](project, options)
-    except (Problem, OSError, UnicodeError) as error:
-        warn([str(error)])
+    except Exception as error:  # noqa: BLE001 (the edge of the program)
+        warn([report.failure(error)])
         return 2
     except KeyboardInterrupt:
         return 130

@@ -51,6 +51,7 @@ class Side:
         together = all(self.twins[n] - n == start - first for n in lines)
         return start >= 0 and together
 
+    @cached_property
     def unmatched(self) -> dict[int, str]:
         """The lines that the other version lacks, blank ones apart."""
         lines = self.text.lines
@@ -63,47 +64,47 @@ class Change:
 
     def __init__(self, shown: str, old: Text, new: Text) -> None:
         self.path, self.shown = new.path, shown
-        forward, back = _align(old.lines, new.lines)
+        forward, back = align(old.lines, new.lines)
         self.old, self.new = Side(old, forward), Side(new, back)
 
+    @cached_property
     def only_layout(self) -> bool:
         """Was it just reindented, or run through a formatter?"""
         old, new = self.old.text, self.new.text
         sides = (self.old, self.new)
-        gone, come = ("".join(s.unmatched().values()) for s in sides)
-        if len(_squeeze(gone)) != len(_squeeze(come)):
-            return False  # The usual answer, without the whole file.
-        if _squeeze(old.text) != _squeeze(new.text):
-            return False
-        if _tokens(old.text) != _tokens(new.text):
-            return False
+        gone, come = ("".join(s.unmatched.values()) for s in sides)
+        if _weight(gone) != _weight(come):
+            return False  # The usual answer, without reading the whole file.
         before, after = ([x for x in t.lines if x.strip()] for t in (old, new))
-        if len(before) != len(after):
-            return True
-        # Nothing was wrapped, so brackets and nesting mean what they say.
-        if _squeeze(old.text, "") != _squeeze(new.text, ""):
+        wrapped = len(before) != len(after)
+        if _tokens(old, wrapped) != _tokens(new, wrapped):
             return False
-        if not self.path.endswith((".py", ".yml", ".yaml")):
+        if wrapped or old.language not in ("python", "yaml"):
             return True
         moves = {(_depth(a), _depth(b)) for a, b in zip(before, after)}
         return len(moves) == len(dict(moves)) == len({b for _, b in moves})
 
 
-def changed(versions: list[list[Change]]) -> dict[Change, int]:
-    """The files that differ from every version, each with its first line.
+def additions(changes: list[Change]) -> dict[str, set[int]]:
+    """The lines added to each file, less those that only moved there."""
+    surplus, found = _surplus(changes), {}
+    for change in [x for x in changes if not x.only_layout]:
+        here = set(change.old.unmatched.values())
+        lines = change.new.unmatched.items()
+        new = {n for n, line in lines if line in here or surplus[line] > 0}
+        found[change.shown] = new
+    return found
 
-    Layout, and lines that only moved to another file, are no difference.
-    """
-    marks = [_marks(changes) for changes in versions]
-    found = {}
-    for change in versions[0]:
-        own = marks[0].get(change.shown, {})
-        for other in marks[1:]:
-            theirs = other.get(change.shown, {})
-            own = {mark: own[mark] for mark in own if mark in theirs}
-        if own:
-            added = [own[mark] for mark in own if isinstance(mark, int)]
-            found[change] = change.new.text.number(min(added or own.values()))
+
+def removals(changes: list[Change]) -> dict[Change, int]:
+    """Where each file first lost a line for good, or had some reordered."""
+    surplus, found = _surplus(changes), {}
+    for change in [x for x in changes if not x.only_layout]:
+        gone = change.old.unmatched
+        if lost := [n for n, line in gone.items() if surplus[line] < 0]:
+            found[change] = nearest(change, lost[0])
+        elif not gone and not change.new.unmatched:
+            found[change] = min(change.new.edits, default=0)
     return found
 
 
@@ -115,30 +116,15 @@ def nearest(change: Change, index: int) -> int:
     return twins[index] + 1 if index >= 0 else 0
 
 
-def _marks(changes: list[Change]) -> dict[str, dict[int | str, int]]:
-    """Per file: each added line's index and removed line's text, to where."""
-    lines = [(c.old.unmatched(), c.new.unmatched()) for c in changes]
-    removed = Counter([x for gone, _ in lines for x in gone.values()])
-    added = Counter([x for _, come in lines for x in come.values()])
-    found: dict[str, dict[int | str, int]] = {}
-    for change, (gone, come) in zip(changes, lines):
-        if change.only_layout():
-            continue
-        here = set(gone.values()) & set(come.values())
-        marks = found[change.shown] = {}
-        for index, line in come.items():
-            if line in here or added[line] > removed[line]:
-                marks[index] = index
-        where = nearest(change, min(gone)) if gone else 0
-        for line in gone.values():
-            if removed[line] > added[line]:
-                marks[line] = where
-        if not gone and not come:  # Reordered, or nested differently.
-            marks["order"] = min(change.new.edits, default=0)
+def _surplus(changes: list[Change]) -> Counter[str]:
+    """How many more copies of each line there are than there were."""
+    found = Counter([x for c in changes for x in c.new.unmatched.values()])
+    for change in changes:
+        found.subtract(change.old.unmatched.values())
     return found
 
 
-def _align(old: list[str], new: list[str]) -> tuple[list[int], list[int]]:
+def align(old: list[str], new: list[str]) -> tuple[list[int], list[int]]:
     """Pair the lines that occur once in each, then grow from those pairs.
 
     This is Heckel's method. Indentation is ignored.
@@ -170,14 +156,20 @@ def _unique(lines: list[str], twins: list[int]) -> dict[str, int]:
     return {lines[n]: n for n in free if counts[lines[n]] == 1}
 
 
-def _squeeze(text: str, brackets: str = "()") -> bytes:
-    """Text without the characters that formatters add and remove."""
-    loose = f" \t\n\r\f,;\\'\"{brackets}".encode()
-    return text.encode("utf-8", "replace").translate(None, loose)
+def _weight(text: str) -> int:
+    """Its length without the characters that formatters add and remove."""
+    loose = b" \t\n\r\f,;\\'\"()"
+    return len(text.encode("utf-8", "replace").translate(None, loose))
 
 
-def _tokens(text: str) -> list[str]:
-    return re.findall(r"""\w+|["']""", text.replace("'", '"'))
+def _tokens(text: Text, wrapped: bool) -> list[str]:
+    """What a formatter leaves as it is. Wrapping may add brackets."""
+    if text.language in (None, "shell", "docker", "make"):
+        return text.text.replace("\\\n", " ").split()
+    string = r""""(?:\\.|[^"\\\n]){0,999}"|'(?:\\.|[^'\\\n]){0,999}'"""
+    loose = r",(?=[ \t]*\n\s*[])}])|;|\\\n" + "|[()]" * wrapped
+    found = re.findall(rf"{loose}|({string}|\w+|\S)", text.text)
+    return [x[1:-1] + "'" if x[0] in "'\"" else x for x in found if x]
 
 
 def _depth(line: str) -> int:

@@ -47,6 +47,13 @@ def signature(path: str) -> tuple[int, int, int, int]:
     return info.st_ctime_ns, info.st_mtime_ns, info.st_size, info.st_ino
 
 
+def direct(paths: list[str]) -> set[str]:
+    """The paths that lead through no symlink. To git, no others exist."""
+    folders = {os.path.dirname(path) for path in paths}
+    real = {folder for folder in folders if os.path.realpath(folder) == folder}
+    return {path for path in paths if os.path.dirname(path) in real}
+
+
 def inside(path: str, folder: str) -> bool:
     return (path + os.sep).startswith(os.path.join(folder, ""))
 

@@ -88,25 +88,18 @@ class Search:
                     hits += _hits(entry, key, found)
         return sorted(hits, key=lambda hit: hit.line)
 
-    def changes(
-        self,
-        versions: list[list[Change]],
-        keys: Iterable[str],
-    ) -> list[Hit]:
-        """The hits that are new against every earlier version."""
-        hits = []
-        for key in keys:
-            removal = key == "watch-removed"
-            entries = [entry for entry in self.entries if key in entry.keys]
-            sides = [c.old if removal else c.new for c in versions[0]]
-            folded = "".join([side.folded for side in sides if entries])
-            for entry in entries:
-                if not patterns.candidates(entry, key, folded):
-                    continue
+    def changes(self, versions: list[list[Change]], key: str) -> list[Hit]:
+        """The hits that are new against every one of the versions."""
+        hits, removal = [], key == "watch-removed"
+        entries = [entry for entry in self.entries if key in entry.keys]
+        sides = [c.old if removal else c.new for c in versions[0]]
+        folded = "".join([side.folded for side in sides if entries])
+        for entry in entries:
+            if patterns.candidates(entry, key, folded):
                 found = self.fresh(entry, key, versions[0])
                 for changes in versions[1:] if found else []:
                     also = self.fresh(entry, key, changes)
-                    found = {k: found[k] for k in found if k in also}
+                    found = {at: found[at] for at in found if at in also}
                 new = _hits(entry, key, found.values())
                 hits += _relocate(new, versions[0]) if removal else new
         return sorted(hits, key=lambda hit: (hit.path, hit.line))
@@ -116,7 +109,7 @@ class Search:
         entry: Entry,
         key: str,
         changes: list[Change],
-    ) -> dict[tuple[str, int | str], Match]:
+    ) -> dict[tuple[str, int], Match]:
         """Matches in the edits, less those that only moved or were rewrapped.
 
         For a removal, old and new change places.
@@ -129,10 +122,7 @@ class Search:
         for change in changes if found else []:
             side = change.new if removal else change.old
             gone += self.edited(entry, key, side, change.shown)
-        return {
-            (m.shown, m.text.lines[m.first] if removal else m.start): m
-            for m in _unexplained(found, gone)
-        }
+        return {(m.shown, m.start): m for m in _unexplained(found, gone)}
 
     def edited(
         self,

@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from collections.abc import Callable, Iterable
 
 QUIET = {"GIT_OPTIONAL_LOCKS": "0", "GIT_NO_LAZY_FETCH": "1"}
-MAX_TOTAL = 64_000_000  # Bytes of one version of the changed files.
+MAX_TOTAL = 20_000_000  # Bytes of one change. The smallest files go first.
 
 
 def start(top: str, *words: str, feed: bytes = b"") -> Callable[[], bytes]:
@@ -122,6 +122,10 @@ def between(top: str, root: str, old: str, new: str) -> dict[str, list[str]]:
     return differences(top, root, "diff-tree", old, new)
 
 
+def merge_base(top: str, one: str, other: str) -> str:
+    return ask(top, "merge-base", one, other).strip() if one else ""
+
+
 def describe(top: str, objects: Iterable[str]) -> list[list[str]]:
     """For each name: its id, type and size, or something else if missing."""
     feed = "".join([name.replace("\n", "\\n") + "\n" for name in objects])
@@ -139,10 +143,8 @@ def blobs(top: str, objects: list[str]) -> list[bytes | None]:
     """Contents by id or `commit:path`: empty if absent, None if too large."""
     found = [x if x[1:2] == ["blob"] else [] for x in describe(top, objects)]
     sizes, total = {}, 0
-    for oid, _, digits in filter(None, found):
-        size = int(digits)
-        fits = size <= files.MAX_BYTES and total + size <= MAX_TOTAL
-        if fits and oid not in sizes:
+    for size, oid in sorted({(int(x[2]), x[0]) for x in found if x}):
+        if size <= files.MAX_BYTES and total + size <= MAX_TOTAL:
             sizes[oid], total = size, total + size
     feed = "".join([oid + "\n" for oid in sizes]).encode()
     output = start(top, "cat-file", "--batch", feed=feed)() if feed else b""
@@ -156,6 +158,8 @@ def blobs(top: str, objects: list[str]) -> list[bytes | None]:
 
 def ignored(top: str, paths: list[str]) -> set[str]:
     """The untracked paths that ignore rules cover."""
+    real = files.direct([files.join(top, path) for path in paths])
+    paths = [path for path in paths if files.join(top, path) in real]
     # The index is slow to load, and only matters once a rule has matched.
     for flags in (["--no-index"], []):
         feed = "".join([f"./{path}\0" for path in paths])
@@ -177,11 +181,18 @@ def pending(top: str) -> list[str]:
         heads = files.text(files.git_path(top, f"{name}_HEAD")).split()
         found += [head + "^" * (name == "REVERT") for head in heads]
     squashed = files.text(files.git_path(top, "SQUASH_MSG")).split("\ncommit ")
-    return found + [part.split()[0] for part in squashed[1:2]]
+    found += [part.split()[0] for part in squashed[1:2]]
+    return commits(top, found)
 
 
-def reflog(path: str, offset: int = 0) -> list[tuple[str, str, str]]:
-    """The old commit, new commit and action of each move since a bookmark."""
+def reflog(
+    path: str,
+    offset: int = 0,
+    since: int = 0,
+) -> list[tuple[str, str, str]]:
+    """The old commit, new commit and action of each move after a bookmark,
+    and not before a time.
+    """
     if files.signature(path)[2] <= offset:
         return []
     with open(path, "rb") as file:
@@ -189,7 +200,9 @@ def reflog(path: str, offset: int = 0) -> list[tuple[str, str, str]]:
         lines = os.fsdecode(file.read()).split("\n")[:-1]
     moves = []
     for line in lines:
-        old, new, *_ = *line.split(" ", 2), ""
-        old = old if old.strip("0") else ""
-        moves.append((old, new, line.partition("\t")[2]))
+        fields, _, action = line.partition("\t")
+        words = fields.split(" ")
+        if words[4:] and words[-2].isdigit():
+            old = words[0] if words[0].strip("0") else ""
+            moves += [(old, words[1], action)] * (int(words[-2]) >= since)
     return moves

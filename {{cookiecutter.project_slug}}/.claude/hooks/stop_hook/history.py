@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections import Counter
 
-from . import changes, files, git
+from . import changes, diff, files, git
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from .changes import Contents
 
 MAX_SOURCES = 30
+RESTORING = {"checkout", "restore", "revert", "reset", "stash", "clean"}
 
 
 class History:
@@ -21,14 +22,23 @@ class History:
 
     def __init__(self, top: str, start: dict[str, Any], head: str) -> None:
         self.top, self.start, self.head = top, start, head
-        self.moves = git.reflog(files.git_path(top, "logs/HEAD"), start["log"])
+        log = files.git_path(top, "logs/HEAD")
+        self.moves = git.reflog(log, *start["log"])
         self.first: str = start["head"]
         if self.first is None:
             old, new, action = self.moves[0] if self.moves else (head, "", "")
             self.first = old if old or _is_own(action) else new
         elif (self.moves[0][0] if self.moves else head) != self.first:
             self.moves = self._without_reflog()
-        self.own = [move[:2] for move in self.moves if _is_own(move[2])]
+        self.own: list[tuple[str, str]] = []
+        subjects = set()
+        for old, new, action in self.moves:
+            step, _, subject = action.partition(":")
+            rebased = step.endswith("(pick)") and subject in subjects
+            if rebased or _is_own(action):
+                self.own.append((old, new))
+                subjects.add(subject)
+        self.moved = len(self.own) < len(self.moves)  # By anything else.
 
     def _without_reflog(self) -> list[tuple[str, str, str]]:
         """Take each new commit that was not fetched to be the turn's."""
@@ -48,33 +58,54 @@ class History:
         self,
         commands: list[str],
         paths: dict[str, str],
-    ) -> list[Contents]:
-        """Versions of the files that the turn did not write."""
+        before: Contents,
+        now: Contents,
+    ) -> tuple[list[Contents], Contents]:
+        """Versions of the files that the turn did not write, and what should
+        still be in each after what those took out.
+        """
+        words, hidden = self._used(commands)
+        names = git.pending(self.top) + self._named(words)
+        names += list(self.start["tips"].values())[:10] if hidden else []
+        sources = self._foreign(names)[:MAX_SOURCES]
+        if hidden or "stash" in words:
+            untracked = [stash + "^3" for stash in self.start["stashes"]]
+            sources += self.start["stashes"] + git.commits(self.top, untracked)
+        steps = [
+            changes.brought(self.top, self.first, commit, paths)
+            for commit in sources
+            if commit != self.first
+        ]
+        if not (steps or self.moved or words or hidden):
+            return [], {}
+        head = self._head_without_own(paths)
+        versions = [head, *(version for _, version in steps)]
+        steps.append([changes.at(self.top, [self.first], paths)[0], before])
+        restores = RESTORING.intersection(words)
+        steps += [[before, head]] if self.moved or restores else []
+        kept = dict(head if self.moved else before)
+        for shown in paths:
+            # `git revert` and `git checkout REV -- FILE` put back whole files.
+            whole = now[shown] in [version[shown] for version in versions]
+            if whole and ("revert" in words or (now[shown] and "--" in words)):
+                kept[shown] = now[shown]
+            else:
+                pairs = [(old[shown], new[shown]) for old, new in steps]
+                kept[shown] = _without_removals(kept[shown], now[shown], pairs)
+        return versions, kept
+
+    def _used(self, commands: list[str]) -> tuple[list[str], bool]:
+        """The words of the git commands that could bring lines in, and whether
+        git may have done more than they say, as in a script.
+        """
         used = None
-        if any("git" in text or "gh " in text for text in commands):
+        if any("git" in text for text in commands):
             from . import shell
 
-            used = shell.git_arguments(commands)
+            used = shell.git_words(commands)
         index = files.signature(files.git_path(self.top, "index"))
-        # A script may have run git. Nothing says what it asked for.
-        hidden = used is None and index != self.start.get("index", index)
-        words = [word for arguments in used or [] for word in arguments]
-        moved = len(self.own) < len(self.moves)
-        names = git.pending(self.top) + self._named(words)
-        if hidden:
-            names += list(self.start["tips"].values())[:10]
-        if not (moved or names or self.own):
-            return []
-        sources = self._foreign(names)[:MAX_SOURCES]
-        found = changes.at(self.top, sources, paths)
-        if moved or hidden or words:
-            found.append(self._head_without_own(paths))
-        stashes = self.start["stashes"] if hidden or "stash" in words else []
-        both = [stash + part for stash in stashes for part in ("", "^3")]
-        held = changes.at(self.top, both, paths)
-        for tracked, untracked in zip(held[::2], held[1::2]):
-            found.append({x: tracked[x] or untracked[x] for x in paths})
-        return found
+        unclear = used is None or any("$" in word for word in used)
+        return used or [], unclear and index != self.start.get("index", index)
 
     def _named(self, words: list[str]) -> list[str]:
         """What the commands' words meant before the turn, and mean now."""
@@ -87,7 +118,7 @@ class History:
                 if name and not name.startswith(("-", "stash")):
                     stem = re.split("[~^]", name)[0]
                     was = (tips.get(stem) or stem) + name.removeprefix(stem)
-                    names += [was, name] if stem != "HEAD" else [was]
+                    names += [was, name]
         if "revert" in words:
             names += [f"{name}^" for name in names]
         actions = " ".join(action.split(":")[0] for *_, action in self.moves)
@@ -148,3 +179,25 @@ def _undo(
     added = after - before
     kept = [b"" if line in added else line for line in text.split(b"\n")]
     return b"\n".join([*kept, *(before - after).elements()])
+
+
+def _without_removals(
+    text: bytes | None,
+    now: bytes | None,
+    steps: list[tuple[bytes | None, bytes | None]],
+) -> bytes | None:
+    """`text` without the missing lines that one of the steps took out."""
+
+    def lines(content: bytes | None) -> list[str]:
+        return (content or b"").decode("latin-1").split("\n")
+
+    removed: set[str] = set()
+    for old, new in steps:
+        if old != new:
+            was = Counter(map(str.strip, lines(old)))
+            removed.update(was - Counter(map(str.strip, lines(new))))
+    if not (text and removed):
+        return text
+    pairs = zip(lines(text), diff.align(lines(text), lines(now))[0])
+    left = [x for x, twin in pairs if twin >= 0 or x.strip() not in removed]
+    return "\n".join(left).encode("latin-1")

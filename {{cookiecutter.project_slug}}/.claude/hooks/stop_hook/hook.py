@@ -31,10 +31,10 @@ def main(project: str) -> None:
             raise Problem("the event is not a JSON object")
         turn = Turn(project, event)
         answer = handle(turn)
-    except Exception as error:  # noqa: BLE001 (the one catch-all)
-        known = isinstance(error, (Problem, OSError))
-        cause = str(error) if known else f"{type(error).__name__}: {error}"
-        answer = tell([f"not checked, as the hook failed: {cause[:300]}"])
+    except Exception as error:  # noqa: BLE001 (the edge of the program)
+        from .report import failure
+
+        answer = tell([f"not checked, as the hook failed: {failure(error)}"])
         if turn and turn.event.get("hook_event_name") == "Stop":
             state.remove(turn.folder)
     if answer:
@@ -92,7 +92,8 @@ def before_tool(turn: Turn, tool: str, arguments: Json) -> Json:
         if tool in EDIT_TOOLS:
             turn.begin()
             path = arguments.get("file_path") or arguments.get("notebook_path")
-            turn.before_edit(str(path))
+            text = arguments.get("new_string") or arguments.get("content")
+            turn.before_edit(str(path), text)
             return {}
         answer, denied = denial(turn, str(command))
         turn.begin()

@@ -81,6 +81,6 @@ def _check(key: Key) -> str:
         return "an `id` is one word"
     if key.name == "files":
         key.values = [value.strip() for value in key.values]
-        if any("," in value and "*" in value for value in key.values):
+        if any(re.search(r"[ ,]\*|\*.*,", value) for value in key.values):
             return "give one glob at a time: `*.ts` `*.tsx`"
     return ""

@@ -69,12 +69,13 @@ class _Reader:
         parts = [child for child in section.children if free]  # Its fields.
         if sum(titles.is_field(part.title) for part in parts) * 2 < len(parts):
             parts = []
+        parts = [] if shapes.is_list(items) else parts
         keyed = any(key.name not in SCOPE for key in own)
         scope = _inherit(scope, own)
         body = [item for item in items if not shapes.is_keyed(item)]
         report = free and shapes.is_report(section, body, parts, self.labels)
         if free and not own and shapes.about_file(section):
-            items = [x for x in items if shapes.is_keyed(x) or shapes.is_rule(x)]
+            items = list(filter(shapes.is_rule, items))
         elif keyed or report:
             fields = titles.fields(body)
             for part in parts:
@@ -158,8 +159,9 @@ class _Reader:
         introduces = any(entry.section != OWN_SECTION for entry in others)
         for entry in list(self.preamble):
             alone = not (introduces and entry.section)
-            rule = alone or titles.is_command(entry.title)
-            if rule and not re.search(shapes.TALK, entry.title.lower()):
+            order = titles.is_command(entry.title)
+            talk = shapes.OWN_TALK if order else shapes.TALK
+            if (alone or order) and not re.search(talk, entry.title.lower()):
                 self.preamble.remove(entry)
         entries[:] = [entry for entry in entries if entry not in self.preamble]
 

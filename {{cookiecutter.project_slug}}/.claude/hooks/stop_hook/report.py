@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from . import Problem
 from .entries import Entry
 
 TYPE_CHECKING = False
@@ -117,6 +118,11 @@ def block(
 def runaway(entry: Entry, what: str) -> str:
     cause = f"the pattern of [{entry.id}] ran too long"
     return f"{entry.place}: {cause}, so {what} went unchecked for it"
+
+
+def failure(error: Exception) -> str:
+    expected = isinstance(error, (Problem, OSError))
+    return (str(error) if expected else repr(error))[:300]
 
 
 def unwritable(folder: str, error: OSError) -> str:

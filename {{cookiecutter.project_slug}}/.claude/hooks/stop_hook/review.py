@@ -11,8 +11,6 @@ from .findings import Hit, Search
 from .text import MARKER
 from .turn import MAX_BLOCKS, Turn
 
-WATCHES = ("watch", "watch-removed")
-
 
 class Review:
     """`blind` says why the turn's changes cannot be known, if that is so."""
@@ -26,7 +24,7 @@ class Review:
         self.blind = blind or self.blame.blind
         self.changes = self.blame.changes
         self.changed = self.changes.changed
-        self.findings = self.changes.find(self.search, ["forbid"])
+        self.findings = self.changes.find(self.search, "forbid")
         self.findings += self.commands_owed()
 
     def commands_owed(self) -> list[Hit]:
@@ -70,8 +68,9 @@ class Review:
         in the change, then the latest.
         """
         found: dict[Entry, list[Hit]] = {}
-        for hit in self.changes.find(self.search, WATCHES):
-            found.setdefault(hit.entry, []).append(hit)
+        for key in ("watch", "watch-removed"):
+            for hit in self.changes.find(self.search, key):
+                found.setdefault(hit.entry, []).append(hit)
         if self.mode == "findings":
             return found
         paths = [change.path for change in self.changed]
@@ -99,7 +98,7 @@ class Review:
             found.append(f"patterns not checked in {what}: {changes.LIMITS}")
         marker = Entry("", "", 0, 0)
         marker.keys["watch"] = [MARKER + r"\s*:"]
-        if hits := self.changes.find(Search([marker]), ["watch"]):
+        if hits := self.changes.find(Search([marker]), "watch"):
             where = report.some(f"{hit.path}:{hit.line}" for hit in hits)
             found.append(f"this turn added a `{MARKER}` at {where}")
         if self.changed or self.blind or found or self.mode == "always":

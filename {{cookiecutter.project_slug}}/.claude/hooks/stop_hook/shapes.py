@@ -15,7 +15,8 @@ ABOUT_FILE = (
     r"|curation rules|\w+ definitions|legend"
     r"|vorlage|形式|フォーマット|テンプレート|格式|模板|형식|템플릿"
 )
-TALK = r"\b(this (file|list|log)|entry|entries|lessons?|mistakes|corrections)"
+OWN_TALK = r"\b(this (file|list|log)|lesson|mistakes|corrections|no entr)"
+TALK = OWN_TALK + r"|\bentr(y|ies)"
 PLACEHOLDER = (
     r"~~|\W*(date\W*)?yyyy-mm|([_*]?[\[(<{][^\])>}]*[\])>}][-:. ]*)+[_*]?$"
     r"|\W*((todo|tbd|n/a|(none|nothing|no entries)( yet)?)\W*)?$"
@@ -39,7 +40,11 @@ def is_report(
     found = Counter(label for label, _ in titles.fields(body))
     known = [x for x in found if titles.is_field(x) or labels[x] > 1]
     once = sum(found[label] == 1 for label in known)
-    if parts or (once > 1 and once * 2 > sum(found[x] for x in known)):
+    repeats = sum(found[label] for label in known)
+    fielded = not topic or any(map(titles.is_field, known))
+    if is_list(body):
+        return False
+    if parts or (fielded and once > 1 and once * 2 > repeats):
         return True
     if known and len(found) == len(body) and not topic:
         return True
@@ -55,6 +60,12 @@ def is_report(
     return not (topic and stacked and not known)
 
 
+def is_list(items: list[Item]) -> bool:
+    """Does it open with a bullet that has no label?"""
+    bullets = [item for item in items[:1] if item.kind == "bullet"]
+    return any(not titles.LABEL.match(markdown.plain(x.text)) for x in bullets)
+
+
 def is_keyed(item: Item) -> bool:
     """Has it keys of its own? Then it is an entry, wherever it stands."""
     found = [key for key in keys.under(item) if key.name not in EXAMPLES]
@@ -62,10 +73,10 @@ def is_keyed(item: Item) -> bool:
 
 
 def is_rule(item: Item) -> bool:
-    """Does it give an order, other than on keeping the file?"""
+    """Has it keys, or does it give an order other than about the file?"""
     text = markdown.plain(item.text)
     order = titles.is_command(text) and not text[0].islower()
-    return order and not re.search(TALK, text.lower())
+    return is_keyed(item) or (order and not re.search(OWN_TALK, text.lower()))
 
 
 def is_group(item: Item) -> bool:
@@ -74,7 +85,8 @@ def is_group(item: Item) -> bool:
     if not re.fullmatch(r"[^\s.`]+( [^\s.`]+)?", words):
         return False
     plain = [x.text and not (keys.on(x) or field(x)) for x in item.children]
-    return all(plain) and not titles.is_field(words) and not is_rule(item)
+    label = not (titles.is_field(words) or titles.is_command(words))
+    return label and all(plain)
 
 
 def field(item: Item) -> str:

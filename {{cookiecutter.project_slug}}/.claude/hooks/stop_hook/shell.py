@@ -12,45 +12,65 @@ TALKERS = {
     *("echo", "printf", "cat", "grep", "rg", "which", "type", "whereis"),
     *("man", "ls", "find", "sed", "git", "test", "[", ":", "true", "alias"),
     *("head", "tail", "tee", "wc", "touch", "mkdir", "rm", "cd", "pgrep"),
+    *("chmod", "cp", "mv", "shellcheck", "pkill"),
 }
 PREFIXES = {"if", "then", "else", "do", "while", "!", "time", "env", "sudo"}
-DRY = {"install", "add", "show", "--version", "--help", "--collect-only"}
+# What, before a command's name or after it, keeps it from running.
+DRY_BEFORE = r"\b((un)?install|add|show|i|command -v|sh -n|bash -n) |--with $"
+DRY_AFTER = {"--version", "-V", "--help", "-h", "--collect-only", "--co"}
+REDIRECT = r"(?<![2&>])>+(?![&>]|\s*/dev/null)"
+WRITES = r"\b(tee|rm|mv|cp|patch|format|fmt)\b| -(i|exec|delete|-fix|-write)\b"
 # What git does without touching the files' lines.
 HARMLESS = {
     *("status", "diff", "log", "show", "add", "commit", "push", "fetch"),
-    *("branch", "tag", "mv", "rm", "grep", "blame", "rev-parse", "ls-files"),
+    *("branch", "tag", "mv", "rm", "grep", "blame", "rev-parse", "rev-list"),
+    *("ls-files", "ls-tree", "merge-base", "remote", "config", "describe"),
+    *("reflog", "shortlog", "worktree", "check-ignore", "diff-tree"),
 }
 PART = r"((?:[^;&|\n()`]|(?<=[<>])&|&>)*)(&&|\|\||\|&|[;&|\n()`]|\Z)"
 
 
 class Part:
-    """A simple command. `masked` has NULs for its quotes and comments."""
+    """A simple command. `masked` has NULs for what is quoted."""
 
-    def __init__(self, raw: str, masked: str, before: str, after: str) -> None:
+    def __init__(self, raw: str, masked: str, before: str) -> None:
         self.raw, self.masked = raw, masked
-        self.before, self.after = before, after  # The operators around it.
-        words = masked.strip("{} \t").split()
-        while words and (words[0] in PREFIXES or "=" in words[0]):
-            del words[0]
-        self.words = words
-        self.program = words[0].rpartition("/")[2].strip("\0") if words else ""
+        self.before = before  # The operator before it.
+        self.background = False
+        self.words = masked.strip("{} \t").split()
+        names = (x for x in self.words if x not in PREFIXES and "=" not in x)
+        self.program = next(names, "").rpartition("/")[2].strip("\0")
+
+    @property
+    def writes(self) -> bool:
+        return bool(re.search(f"{REDIRECT}|{WRITES}", self.masked))
+
+    @property
+    def only_talks(self) -> bool:
+        return self.program in {"", *TALKERS} and not self.writes
 
 
 def mask(command: str) -> str:
     pieces, done = [], 0
-    for start, end, _ in source.spans(command, "shell"):
-        pieces += [command[done:start], "\0" * (end - start)]
+    for start, end, comment in source.spans(command, "shell"):
+        filler = " " if comment else "\0"
+        pieces += [command[done:start], filler * (end - start)]
         done = end
     return "".join([*pieces, command[done:]]).replace("\\\n", "  ")
 
 
 def parts(command: str) -> list[Part]:
-    found, before = [], ""
+    found: list[Part] = []
+    before, job = "", 0  # Where the commands that a `&` would apply to begin.
     for match in re.finditer(PART, mask(command)):
         start, end = match.span(1)
         if match[1].strip():
-            found.append(Part(command[start:end], match[1], before, match[2]))
-        before = match[2] if match[1].strip() else before
+            found.append(Part(command[start:end], match[1], before))
+            before = match[2]
+        if match[2] in ("&", ";", "\n"):
+            for step in found[job:]:
+                step.background = match[2] == "&"
+            job = len(found)
     return found
 
 
@@ -62,32 +82,31 @@ def denies(entry: Entry, command: str) -> bool:
 
 
 def runs(command: str, wanted: str) -> tuple[bool, bool]:
-    """Does the command run `wanted`? And can nothing after it write?"""
+    """Does the command run `wanted`? And did whatever it wrote come first?"""
     steps, wanted_steps = parts(command), parts(wanted)
-    ran = settled = False
-    done = 0
-    for step in steps:
-        if wanted_steps and _is(step, wanted_steps[done]):
+    done = end = 0
+    for count, step in enumerate(steps if wanted_steps else [], 1):
+        if _is(step, wanted_steps[done]):
             done = (done + 1) % len(wanted_steps)
-            ran, settled = ran or not done, not done
-        elif step.program and step.before not in ("|", "|&"):
-            writes = step.program in ("sed", "rm") or ">" in step.masked
-            settled = settled and step.program in TALKERS and not writes
-    return ran, settled
+            end = end if done else count
+    earlier, later = steps[: end - 1], steps[end:]
+    acted = not all(step.only_talks for step in earlier)
+    settled = all(x.only_talks or (acted and not x.writes) for x in later)
+    return bool(end), settled
 
 
 def _is(step: Part, wanted: Part) -> bool:
-    if step.before == "||" != wanted.before or step.after == "&":
+    if step.before == "||" != wanted.before or step.background:
         return False
     if step.program in TALKERS and step.program != wanted.program:
         return False
-    if DRY & set(step.words) - set(wanted.words):
-        return False
-    if step.words[:2] == ["command", "-v"]:
+    if DRY_AFTER & set(step.words) - set(wanted.words):
         return False
     text = r"\s+".join(map(re.escape, wanted.raw.split()))
-    for match in re.finditer(rf"(?<![\w=-]){text}(?![\w.-])", step.raw):
-        if step.masked[match.start()] != "\0":
+    for match in re.finditer(rf"(?<![\w=-]){text}(?![\w.:-])", step.raw):
+        start = match.start()
+        dry = re.search(DRY_BEFORE, step.masked[:start])
+        if step.masked[start] == step.raw[start] and not dry:
             return True
     return False
 
@@ -99,17 +118,17 @@ def words(command: str) -> list[str]:
     return list(dict.fromkeys(filter(None, map("".join, found))))
 
 
-def git_arguments(commands: list[str]) -> list[list[str]] | None:
-    """The words of each git command that could bring lines into files.
+def git_words(commands: list[str]) -> list[str] | None:
+    """The words of the git commands that could bring lines into files.
 
     None if no git command is to be seen.
     """
-    found = None
-    for step in (step for command in commands for step in parts(command)):
-        if step.program in ("git", "gh"):
-            found = found or []
-            rest = re.sub(r" -[cC] \S+| --?[\w=-]+", "", " ".join(step.words))
-            verb = [*rest.split(), ""][1]
-            if verb not in HARMLESS or (verb == "show" and ">" in step.masked):
-                found.append(words(step.raw)[1:])
-    return found
+    steps = [x for text in commands for x in parts(text) if x.program == "git"]
+    found = []
+    for step in steps:
+        options = r" -[cC] \S+| --?[\w=-]+"
+        rest = re.sub(options, "", step.masked.partition("git")[2]).split()
+        copies = rest[:1] == ["show"] and re.search(REDIRECT, step.masked)
+        if copies or (rest and rest[0] not in HARMLESS):
+            found += words(step.raw)[1:]
+    return found if steps else None

@@ -15,10 +15,14 @@ if TYPE_CHECKING:
 MARKER = "mistake-ok"
 
 
+def is_binary(content: bytes) -> bool:
+    return b"\0" in content[:8000]
+
+
 class Text:
     def __init__(self, path: str, content: bytes | str) -> None:
         self.path = path
-        self.binary = isinstance(content, bytes) and b"\0" in content[:8000]
+        self.binary = isinstance(content, bytes) and is_binary(content)
         self.numbers: list[int] = []  # A notebook's line in its JSON.
         if self.binary:
             content = str(hash(content))

@@ -59,26 +59,31 @@ class Turn:
             sources = Loaded(self.project).sources
             state.save(self.path("list"), sources, replace=False)
 
-    def before_edit(self, path: str, by_tool: bool = True) -> None:
-        """Keep a file as it was before its first edit."""
+    def before_edit(self, path: str, text: object) -> None:
+        """`text` is what an edit tool is about to write, if it says."""
         path = os.path.realpath(os.path.join(self.cwd, path))
-        name = state.digest(path)
-        image = self.path(f"file-{name}")
-        if os.path.exists(image):
-            return
-        if files.home(path, files.roots(self.project)):
+        if self.keep(path):
+            self.note("edit", path, text if isinstance(text, str) else None)
+            mark = os.path.join(self.state, "touched", state.digest(path))
+            state.write(mark, self.name.encode())
+
+    def keep(self, path: str) -> bool:
+        """Keep an image of a file as it first was, if it is the project's."""
+        image = self.path(f"file-{state.digest(path)}")
+        if not os.path.exists(image):
+            if not files.home(path, files.roots(self.project)):
+                return False
             top = files.top(os.path.dirname(path))
             value = {
                 "path": path,
+                "prompt": self.prompt,
                 "time": time.time_ns(),
                 "changed": files.signature(path)[0],
                 "log": files.log_size(top) if top else 0,
                 "content": files.read(path),
             }
             state.save(image, value, replace=False)
-            if by_tool:
-                mark = os.path.join(self.state, "touched", name)
-                state.write(mark, self.name.encode())
+        return True
 
     def touched_by_other(self, path: str, since: int) -> bool:
         """Did another session's edit tool go to this file?"""
@@ -109,7 +114,7 @@ class Turn:
             from . import shell
 
             for word in shell.words(command)[:200]:
-                self.before_edit(word, by_tool=False)
+                self.keep(os.path.realpath(os.path.join(self.cwd, word)))
 
     def reached(self, command: str) -> list[str]:
         """The worktree that a command runs in, and those that it names."""
@@ -118,6 +123,7 @@ class Turn:
         for root in roots if roots[1:] else []:
             top = files.top(root) or root
             names = [top, files.relative(top, self.cwd)]
+            names.append(f"cd {os.path.basename(top)} ")
             if root not in found and any(name in command for name in names):
                 found.append(root)
             command = command.replace(top, "")
