@@ -15,7 +15,7 @@ lint: .venv/ready
 	$(BIN)/ruff check . $(RUNTIME)
 	$(BIN)/ruff format --check . $(RUNTIME)
 	$(BIN)/mypy $(RUNTIME)/mistakes.py $(RUNTIME)/stop_hook hooks
-	$(BIN)/mypy --explicit-package-bases bench demo
+	MYPYPATH=$(RUNTIME) $(BIN)/mypy --explicit-package-bases bench demo
 
 demo: .venv/ready
 	@PYTHONPATH=tests $(BIN)/python demo/story.py

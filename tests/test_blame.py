@@ -287,6 +287,13 @@ def test_a_formatter_hides_nothing_and_invents_nothing(repo):
     assert len(json.loads(repo.cli("check", "--staged", "--format=json").stdout)) == 1
 
 
+def test_old_code_that_a_formatter_makes_match_is_still_old(repo):
+    repo.commit({"f.py": "x = eval (a)\n\n# eval (b)\nz = 3\n"})
+    session = repo.session()
+    session.write("f.py", "x = eval(a)\n\neval(b)\nz = 3\nx = eval(a)\n")
+    assert session.stop().places == ["f.py:3", "f.py:5"]
+
+
 @pytest.mark.parametrize(
     ("old", "new"),
     [

@@ -1,5 +1,6 @@
 """`check`, alone and through the real pre-commit."""
 
+import itertools
 import json
 import os
 import pty
@@ -8,7 +9,8 @@ import sys
 
 import pytest
 
-from support import places
+from stop_hook import check, cli
+from support import TEMPLATE, Project, places, run
 
 OLD = "try:\n    old()\nexcept Exception:\n    pass\n"
 NEW = "breakpoint()\n"
@@ -134,12 +136,12 @@ def test_pre_commit_run(repo):
     repo.write("staged.py", NEW)
     repo.sh("git add .")
 
-    def run(flags):
+    def seen(flags):
         return places(repo.sh(f"pre-commit run {flags}", check=False).stdout)
 
-    assert run("") == ["staged.py:1"]
-    assert run("--from-ref HEAD~ --to-ref HEAD") == ["a.py:5"]
-    assert run("--all-files") == ["a.py:3", "a.py:5", "staged.py:1"]
+    assert seen("") == ["staged.py:1"]
+    assert seen("--from-ref HEAD~ --to-ref HEAD") == ["a.py:5"]
+    assert seen("--all-files") == ["a.py:3", "a.py:5", "staged.py:1"]
 
 
 def test_a_broken_list_warns_at_commit_and_blocks_nobody(repo):
@@ -153,6 +155,30 @@ def test_output_survives_a_closed_pipe(repo):
     script = "python3 .claude/hooks/mistakes.py"
     done = repo.sh(f"{script} check | head -1; {script} list | true")
     assert (places(done.stdout), done.stderr) == (["many.py:1"], "")
+
+
+@pytest.mark.parametrize("terminal", [True, False])
+def test_a_long_check_shows_progress_on_a_terminal(repo, capsys, monkeypatch, terminal):
+    monkeypatch.setattr(check.time, "monotonic", itertools.count(step=2).__next__)
+    monkeypatch.setattr(sys.stderr, "isatty", lambda: terminal)
+    assert cli.main(str(repo.root), ["check", "--all"]) == 1
+    assert ("\rFile " in capsys.readouterr().err) == terminal
+
+
+def test_a_project_in_a_subfolder_is_checked_by_the_line_it_is_given(tmp_path):
+    top = Project(tmp_path)
+    top.sh("git init -q; mkdir app; pre-commit install")
+    answers = "--no-input", TEMPLATE, "project_slug=app", "languages=python"
+    said = run("cookiecutter", *answers, cwd=tmp_path).stdout
+    (line,) = [line for line in said.splitlines() if "- {" in line]
+    top.commit({".pre-commit-config.yaml": f"repos:\n{line}\n", "app/a.py": OLD})
+    top.write("app/a.py", OLD + NEW)
+    top.write("other.py", NEW)
+    assert places(top.sh("git add .; git commit -m x", check=False).stderr) == [
+        "a.py:5"
+    ]
+    everything = top.sh("pre-commit run --all-files", check=False).stdout
+    assert places(everything) == ["a.py:3", "a.py:5"]
 
 
 def test_colour_only_on_a_terminal(repo):

@@ -178,6 +178,19 @@ def test_a_file_past_the_limit_is_named_and_the_rest_is_checked(project):
     assert "not checked in big.py" in answer.notice
 
 
+def test_past_the_size_of_a_change_the_small_files_are_still_checked(project):
+    session = project.session()
+    for name in "abcde":
+        session.write(f"{name}.py", f"# {name * 4_500_000}\n")
+    session.write("z.py", BAD)
+    answer = session.stop()
+    project.sh("git add .")
+    done = project.cli("check", "--staged")
+    assert (answer.places, done.returncode) == (["z.py:1"], 1)
+    assert "not checked in e.py:" in answer.notice
+    assert "not checked: " in done.stderr
+
+
 def test_state_is_private_and_keeps_no_content(project, tmp_path):
     project.write("dirty.py", BAD)
     session = project.session()

@@ -37,6 +37,9 @@ class Hook:
         arguments = {"file_path": str(self.root / name), "content": "x = 1\n"}
         return self.job("PreToolUse", tool_name="Write", tool_input=arguments)
 
+    def shell(self, event: str = "PreToolUse") -> Job:
+        return self.job(event, **SHELL)
+
     def stop(self) -> Job:
         return self.job("Stop", stop_hook_active=False)
 
@@ -63,13 +66,17 @@ class Hook:
         job.prepare, job.expect = prepare, "Planted." if writes else ""
         return job
 
+    def cold(self) -> Job:
+        job = self.job("SessionStart")
+        job.prepare = lambda: repos.sh(Path.home(), "rm -f .local/state/*/*/cache-*")
+        return job
+
     def stop_after_edits(self, lines: int) -> Job:
         writes = repos.edits(lines)
         return self.after(self.stop(), *map(self.edit, writes), writes=writes)
 
     def stop_after_shell(self) -> Job:
-        shell = self.job("PreToolUse", **SHELL)
-        return self.after(self.stop(), shell, writes=repos.edits(1))
+        return self.after(self.stop(), self.shell(), writes=repos.edits(1))
 
 
 def agentlint(ours: Job) -> Job | None:
@@ -83,11 +90,10 @@ def agentlint(ours: Job) -> Job | None:
 
 def cases(hook: Hook) -> list[tuple[str, Job, float, float]]:
     """Each event, and its target in floors and in S."""
-
-    def shell(event: str = "PreToolUse") -> Job:
-        return hook.job(event, **SHELL)
-
+    shell = hook.shell
     first, second = hook.edit("app/m0.py"), hook.edit("app/m1.py")
+    push = {"command": "git push --force"}
+    denied = hook.job("PreToolUse", tool_name="Bash", tool_input=push)
     failure = shell("PostToolUseFailure")
     return [
         ("SessionStart", hook.after(hook.job("SessionStart")), 1.25, 0),
@@ -98,6 +104,8 @@ def cases(hook: Hook) -> list[tuple[str, Job, float, float]]:
         ("Later shell call", hook.after(shell(), shell()), 1.25, 0),
         ("After a shell call", hook.after(shell("PostToolUse"), shell()), 1.25, 0),
         ("After a failed one", hook.after(failure, shell()), 1.25, 0),
+        ("A denied command", hook.after(denied, shell()), 1.25, 0),
+        ("First call after the list changed", hook.cold(), 1.25, 0),
         ("Stop, 10 files, 500 lines", hook.stop_after_edits(500), 2.5, 0),
         ("Stop, 1 line by shell", hook.stop_after_shell(), 2.5, 1.25),
     ]
@@ -136,18 +144,21 @@ def scaling(root: Path, python: str, rounds: int) -> None:
     """Stop as the list and the turn grow."""
     sizes = 1, 500, 5_000, 50_000
     columns = [f"{lines:,} lines" for lines in sizes]
-    heading("Stop, in ms, by list and turn", "Entries", *columns, "Worst x10", "MB")
+    title = "Stop by the size of list and turn, in ms"
+    heading(title, "Entries", *columns, "Worst x10", "MB", "A later shell call")
     hook, smaller = Hook(root, python), list[float]()
     for entries in (10, 100, 1000):
         hook.reset()
         repos.use_list(root, entries)
         jobs = [hook.stop_after_edits(lines) for lines in sizes]
+        later = hook.after(hook.shell(), hook.shell())
         interleave(root, jobs, rounds)
+        interleave(root, [later], rounds)
         times = [job.ms for job in jobs]
         steps = [*zip(times[1:], times[2:]), *zip(smaller, times)]
         worst = max(after / before for before, after in steps)
         growth = f"x{worst:.1f}, {against(worst, 10)}"
-        row(f"{entries:,}", *times, growth, f"{jobs[-1].megabytes(root):.0f}")
+        row(f"{entries:,}", *times, growth, f"{jobs[-1].megabytes(root):.0f}", later.ms)
         smaller = times
     hook.reset()
 
@@ -160,7 +171,7 @@ def clutter(root: Path, python: str) -> None:
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_text(small[number % len(small)])
     subprocess.run(["truncate", "-s", "10G", root / "junk/disk.img"], check=True)
-    jobs = [hook.after(hook.job("PreToolUse", **SHELL)), hook.stop_after_shell()]
+    jobs = [hook.after(hook.shell()), hook.stop_after_shell()]
     interleave(root, jobs, 5)
     total, memory = sum(x.ms for x in jobs), max(x.megabytes(root) for x in jobs)
     print(

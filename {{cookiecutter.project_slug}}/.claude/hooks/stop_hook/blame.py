@@ -10,7 +10,7 @@ from __future__ import annotations
 import os
 import re
 
-from . import Problem, baseline, changes, earlier, files, git, state
+from . import Problem, baseline, changes, earlier, files, git
 from .history import History
 from .turn import Turn
 
@@ -20,8 +20,6 @@ if TYPE_CHECKING:
     from typing import Any
 
     from .changes import Contents
-
-DAMAGED = "the hook's notes on this turn were damaged"
 
 
 class Blame:
@@ -35,7 +33,7 @@ class Blame:
         self.now: Contents = {}
         self.earlier: list[Contents] = [{}]
         self.kept: Contents = {}
-        self.commands: list[str] = []
+        self.commands: list[str] = [row[2] for row in turn.notes("start")]
         self.images: dict[str, Any] = {}
         bases = self.load()
         for base in bases:
@@ -56,27 +54,13 @@ class Blame:
 
         That of an interrupted prompt is left: the user has had the files.
         """
-        turn, bases = self.turn, []
-        typed: dict[str, list[str | None]] = {}
-        try:
-            self.commands = [row[2] for row in turn.notes("start")]
-            for _, _, path, text in turn.notes("edit"):
-                typed.setdefault(path, []).append(text)
-        except ValueError:
-            self.blind = DAMAGED
-        for kind in ("file", "base-carried", f"base-{turn.prompt}"):
-            for path in turn.saved(kind):
-                try:
-                    value = state.load(path)
-                except ValueError:
-                    self.blind = DAMAGED
-                    continue
-                if kind == "file":
-                    self.images[value["path"]] = value
-                    if value["prompt"] != turn.prompt:
-                        value["typed"] = typed.get(value["path"])
-                else:
-                    bases.append(value)
+        turn = self.turn
+        self.images = {image["path"]: image for image in turn.saved("file-")}
+        for _, _, path, text in turn.notes("edit"):
+            image = self.images.get(path)
+            if image and image["prompt"] != turn.prompt:
+                image.setdefault("typed", []).append(text)
+        bases = turn.saved("base-carried") + turn.saved(f"base-{turn.prompt}-")
         if not bases:
             return []
         first = min(bases, key=lambda base: base["time"])

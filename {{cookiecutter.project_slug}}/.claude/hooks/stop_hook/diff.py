@@ -10,6 +10,11 @@ from . import literals
 from .text import Text
 
 CONTEXT = 5  # Lines around a change that a pattern may reach into.
+STRING = r""""(?:\\.|[^"\\\n]){0,999}"|'(?:\\.|[^'\\\n]){0,999}'"""
+# What formatters add and remove anywhere, and what only as they wrap lines.
+LOOSE = r",(?=[ \t]*(?:#.*|//.*)?\n\s*[])}])|;|\\\n"
+WRAPPING = r"[()]|,(?=\s*[])}])"
+TOP = "\0"  # Stands for the line above the first.
 
 
 class Side:
@@ -58,6 +63,15 @@ class Side:
         found = {n: lines[n].strip() for n in self.edits if self.twins[n] < 0}
         return {n: line for n, line in found.items() if line}
 
+    @cached_property
+    def squeezed(self) -> bytes:
+        return _squeeze("".join(self.unmatched.values()))
+
+    @cached_property
+    def depths(self) -> list[int]:
+        """The indentation of each line that is not blank."""
+        return [len(x) - len(x.lstrip()) for x in self.text.lines if x.strip()]
+
 
 class Change:
     """`path` is the file's place in the project; `shown` is what is said."""
@@ -68,21 +82,52 @@ class Change:
         self.old, self.new = Side(old, forward), Side(new, back)
 
     @cached_property
+    def wrapped(self) -> bool:
+        return len(self.old.depths) != len(self.new.depths)
+
+    @cached_property
+    def tokens(self) -> list[str]:
+        """Each side, as what a formatter would leave of it."""
+        sides = self.old, self.new
+        return [self._tokens(f"{TOP}\n{side.text.text}") for side in sides]
+
+    @cached_property
     def only_layout(self) -> bool:
         """Was it just reindented, or run through a formatter?"""
-        old, new = self.old.text, self.new.text
-        sides = (self.old, self.new)
-        gone, come = ("".join(s.unmatched.values()) for s in sides)
-        if _weight(gone) != _weight(come):
+        if len(self.old.squeezed) != len(self.new.squeezed):
             return False  # The usual answer, without reading the whole file.
-        before, after = ([x for x in t.lines if x.strip()] for t in (old, new))
-        wrapped = len(before) != len(after)
-        if _tokens(old, wrapped) != _tokens(new, wrapped):
+        if self.tokens[0] != self.tokens[1]:
             return False
-        if wrapped or old.language not in ("python", "yaml"):
+        if self.wrapped or self.new.text.language not in ("python", "yaml"):
             return True
-        moves = {(_depth(a), _depth(b)) for a, b in zip(before, after)}
+        moves = set(zip(self.old.depths, self.new.depths))
         return len(moves) == len(dict(moves)) == len({b for _, b in moves})
+
+    def relaid(self, start: int, end: int) -> bool:
+        """Is this stretch of the new text old, but for its layout?"""
+        text = self.new.text
+        squeezed = _squeeze(text.text[start:end])
+        if not squeezed or squeezed not in self.old.squeezed:
+            return False
+        first, last = text.index(start), text.index(end) + 1
+        high = max(first - 9, 0)
+        # With the line above, so that a comment mark between would show.
+        above = [x for x in text.lines[high:first] if x.strip()][-1:] or [TOP]
+        lines = "\n".join(above + text.lines[first:last])
+        if len(lines) > 2000:
+            return False
+        around = self._tokens(lines.rstrip(", \n"))
+        old, new = (tokens.count(around) for tokens in self.tokens)
+        return old >= new > 0
+
+    def _tokens(self, code: str) -> str:
+        if self.new.text.language in (None, "shell", "docker", "make"):
+            found = code.replace("\\\n", " ").split()
+        else:
+            loose = LOOSE + f"|{WRAPPING}" * self.wrapped
+            found = re.findall(rf"{loose}|({STRING}|\w+|\S)", code)
+            found = [x[1:-1] + "'" if x[0] in "'\"" else x for x in found if x]
+        return "\n".join(["", *found, ""])
 
 
 def additions(changes: list[Change]) -> dict[str, set[int]]:
@@ -156,21 +201,7 @@ def _unique(lines: list[str], twins: list[int]) -> dict[str, int]:
     return {lines[n]: n for n in free if counts[lines[n]] == 1}
 
 
-def _weight(text: str) -> int:
-    """Its length without the characters that formatters add and remove."""
+def _squeeze(text: str) -> bytes:
+    """Text without any character that a formatter may add or remove."""
     loose = b" \t\n\r\f,;\\'\"()"
-    return len(text.encode("utf-8", "replace").translate(None, loose))
-
-
-def _tokens(text: Text, wrapped: bool) -> list[str]:
-    """What a formatter leaves as it is. Wrapping may add brackets."""
-    if text.language in (None, "shell", "docker", "make"):
-        return text.text.replace("\\\n", " ").split()
-    string = r""""(?:\\.|[^"\\\n]){0,999}"|'(?:\\.|[^'\\\n]){0,999}'"""
-    loose = r",(?=[ \t]*\n\s*[])}])|;|\\\n" + "|[()]" * wrapped
-    found = re.findall(rf"{loose}|({string}|\w+|\S)", text.text)
-    return [x[1:-1] + "'" if x[0] in "'\"" else x for x in found if x]
-
-
-def _depth(line: str) -> int:
-    return len(line) - len(line.lstrip())
+    return text.encode("utf-8", "replace").translate(None, loose)

@@ -32,6 +32,7 @@ class Match:
         self.start = found.end() - len(found[0].lstrip())
         self.start = self.start if matched else found.start()
         self.end = self.start + len(matched)
+        self.span = self.start, self.end
         self.first = text.index(self.start)
         self.last = text.index(max(self.start, self.end - 1))
 
@@ -122,7 +123,11 @@ class Search:
         for change in changes if found else []:
             side = change.new if removal else change.old
             gone += self.edited(entry, key, side, change.shown)
-        return {(m.shown, m.start): m for m in _unexplained(found, gone)}
+        found = _unexplained(found, gone)
+        if found and not removal:  # A formatter can make old code match.
+            files = {change.shown: change for change in changes}
+            found = [m for m in found if not files[m.shown].relaid(*m.span)]
+        return {(m.shown, m.start): m for m in found}
 
     def edited(
         self,

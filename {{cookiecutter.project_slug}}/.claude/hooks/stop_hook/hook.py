@@ -152,7 +152,7 @@ def stop(turn: Turn, mode: str) -> Json:
         signal.signal(signal.SIGALRM, give_up)
         signal.alarm(SECONDS)
     reason, notices = review.judge(turn, mode, active)
-    if reason and turn.event.get("tool_name"):
+    if reason and turn.event["hook_event_name"] == "PreToolUse":
         return {**permission("deny", reason), **tell(notices)}
     block = {"decision": "block", "reason": reason} if reason else {}
     return {**block, **tell(notices)}

@@ -56,7 +56,9 @@ def notice(lines: list[str]) -> str:
     """For the user: a line for each thing."""
     if lines[5:]:
         lines = [*lines[:4], f"{len(lines) - 4} more: run `{COMMAND} doctor`"]
-    return "\n".join(f"mistakes.md: {printable(line)}" for line in lines)
+    lead = "mistakes.md: "
+    named = [x if x.startswith(".claude/") else lead + x for x in lines]
+    return "\n".join(map(printable, named))
 
 
 def greeting(entries: list[Entry]) -> str:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 
 from . import changes, files, lists, report, state
-from .blame import DAMAGED, Blame
+from .blame import Blame
 from .entries import Entry
 from .findings import Hit, Search
 from .text import MARKER
@@ -21,7 +21,9 @@ class Review:
         self.entries = self.list.entries()
         self.search = Search(self.entries)
         self.blame = Blame(turn, self.list.owns)
-        self.blind = blind or self.blame.blind
+        self.old_list = [*turn.saved("list"), self.list.sources][0]
+        damage = "the hook's notes on this turn were damaged" * turn.damaged
+        self.blind = blind or self.blame.blind or damage
         self.changes = self.blame.changes
         self.changed = self.changes.changed
         self.findings = self.changes.find(self.search, "forbid")
@@ -29,9 +31,9 @@ class Review:
 
     def commands_owed(self) -> list[Hit]:
         """`must-run`: a finding unless it passed after the last change."""
-        hits = []
+        hits, covers = [], self.search.covers
         for entry in [e for e in self.entries if "must-run" in e.keys]:
-            scope = [c for c in self.changed if self.covers(entry, c.path)]
+            scope = [c for c in self.changed if covers(entry, c.path)]
             for wanted in entry.get("must-run") if scope else []:
                 last = max(self.blame.last_change(c.shown) for c in scope)
                 passed = self.outcome(wanted, last)
@@ -60,9 +62,6 @@ class Review:
                 return bool(passed)
         return None
 
-    def covers(self, entry: Entry, path: str) -> bool:
-        return self.search.covers(entry, path)
-
     def points(self) -> dict[Entry, list[Hit]]:
         """The entries to review: pattern hits, then those that name something
         in the change, then the latest.
@@ -81,7 +80,7 @@ class Review:
             if self.blind or not entry.kinds or entry in self.search.runaways
             if self.blind
             or self.mode == "always"
-            or any(self.covers(entry, path) for path in paths)
+            or any(self.search.covers(entry, path) for path in paths)
         ]
         excerpts = [c.path + c.new.excerpt for c in self.changed]
         text = "".join(excerpts)[:200_000]
@@ -106,13 +105,9 @@ class Review:
         return found
 
     def list_edits(self) -> list[str]:
-        try:
-            sources = state.load(self.turn.path("list")) or self.list.sources
-        except ValueError:
-            return [DAMAGED]
-        if sources == self.list.sources:
+        if self.old_list == self.list.sources:
             return []
-        old = lists.gather(lambda name: sources.get(name, ""), True)
+        old = lists.gather(lambda name: self.old_list.get(name, ""), True)
         new = lists.gather(lambda name: self.list.sources.get(name, ""), True)
         kept = {repr((entry.title, entry.keys)) for entry in new.entries}
         lost = [e for e in old.entries if repr((e.title, e.keys)) not in kept]
@@ -123,7 +118,7 @@ class Review:
 
 def judge(turn: Turn, mode: str, active: bool | None) -> tuple[str, list[str]]:
     """The reason to block, if there is one, and notices for the user."""
-    structured = turn.event.get("tool_name") == "StructuredOutput"
+    structured = turn.event["hook_event_name"] == "PreToolUse"
     blind, blocks = "", turn.blocks(bool(active))
     if not os.path.isdir(turn.session):
         blind = "the hook has no notes on this session"
@@ -162,10 +157,7 @@ def judge(turn: Turn, mode: str, active: bool | None) -> tuple[str, list[str]]:
 
 def _untold(turn: Turn, lines: list[str]) -> list[str]:
     """The lines that no earlier Stop of this turn has had."""
-    try:
-        told = {line for row in turn.notes("told") for line in row[2:]}
-    except ValueError:
-        told = set()
+    told = {line for row in turn.notes("told") for line in row[2:]}
     news = [line for line in dict.fromkeys(lines) if line not in told]
     if news:
         turn.note("told", *news)

@@ -88,18 +88,29 @@ def load(path: str) -> Any:
     raise ValueError("unreadable state")
 
 
-def append(path: str, *rows: object) -> None:
+def append(path: str, *values: object) -> None:
     """Add lines in one write, so that parallel hooks lose none."""
-    lines = "".join([json.dumps(row) + "\n" for row in rows])
+    lines = "".join([json.dumps(value) + "\n" for value in values])
     write(path, lines.encode(), os.O_APPEND)
+
+
+def rows(path: str) -> list[Any]:
+    """What was appended, with None for a line that is torn."""
+    found = []
+    for line in (files.read(path, 2**30) or b"").splitlines():
+        try:
+            found.append(json.loads(line))
+        except ValueError:
+            found.append(None)
+    return found
 
 
 def count(project: str, ids: list[str]) -> None:
     """Note that these entries caught something. Never worth a failure."""
     try:
-        rows = [{"id": name, "time": int(time.time())} for name in ids]
-        if rows:
-            append(os.path.join(folder(project), "counts.jsonl"), *rows)
+        new = [{"id": name, "time": int(time.time())} for name in ids]
+        if new:
+            append(os.path.join(folder(project), "counts.jsonl"), *new)
     except (OSError, Problem):
         pass
 
@@ -107,13 +118,9 @@ def count(project: str, ids: list[str]) -> None:
 def catches(project: str) -> dict[str, list[int]]:
     """When each entry caught something."""
     found: dict[str, list[int]] = {}
-    data = files.read(os.path.join(folder(project), "counts.jsonl"), 2**30)
-    for line in (data or b"").splitlines():
-        try:
-            row = json.loads(line)
-            found.setdefault(row["id"], []).append(int(row["time"]))
-        except (ValueError, LookupError, TypeError):
-            pass  # One torn line is no reason to lose the rest.
+    for row in rows(os.path.join(folder(project), "counts.jsonl")):
+        if isinstance(row, dict) and isinstance(row.get("time"), int):
+            found.setdefault(str(row.get("id")), []).append(row["time"])
     return found
 
 

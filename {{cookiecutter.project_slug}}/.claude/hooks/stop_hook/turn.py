@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 import os
 import time
 
@@ -25,6 +24,7 @@ class Turn:
         self.session = os.path.join(self.state, "sessions", self.name)
         self.folder = os.path.join(self.session, "turn")
         self.prompt = state.digest(str(event.get("prompt_id") or ""))
+        self.damaged = False  # Set on reading a note that makes no sense.
         cwd = event.get("cwd")
         self.cwd = os.path.realpath(cwd if isinstance(cwd, str) else project)
 
@@ -36,20 +36,25 @@ class Turn:
         state.append(self.path("journal"), row)
 
     def notes(self, kind: str) -> list[list[Any]]:
-        """The prompt, time and fields of each note of a kind.
+        """The prompt, time and fields of each note of a kind."""
+        found = []
+        for row in state.rows(self.path("journal")):
+            if not (isinstance(row, list) and row[3:]):
+                self.damaged = True
+            elif row[0] == kind:
+                found.append(row[1:])
+        return found
 
-        ValueError if the journal is damaged.
-        """
-        data = files.read(self.path("journal"), 2**30) or b""
-        rows = [json.loads(line) for line in data.splitlines()]
-        if not all(isinstance(row, list) and row[3:] for row in rows):
-            raise ValueError("the journal is damaged")
-        return [row[1:] for row in rows if row[0] == kind]
-
-    def saved(self, kind: str) -> list[str]:
-        start = self.path(kind + "-")
-        found = [x for x in state.listing(self.folder) if x.startswith(start)]
-        return [path for path in found if not path.endswith(".draft")]
+    def saved(self, start: str) -> list[Any]:
+        """The values whose names start so."""
+        found = []
+        for path in state.listing(self.folder):
+            if path.startswith(self.path(start)) and path[-6:] != ".draft":
+                try:
+                    found.append(state.load(path))
+                except ValueError:
+                    self.damaged = True
+        return found
 
     def begin(self) -> None:
         """Keep the list as it was, to tell the user if the turn changes it."""
