@@ -10,7 +10,8 @@ from stop_hook.findings import Search
 
 from . import corpus, sets
 
-EVERYWHERE = ("general", "shell", "sql", "docker", "terraform", "github-actions")
+EVERYWHERE = ("general", "shell", "sql", "terraform")
+CI = {"docker", "github-actions"}
 RETUNED = {"general", "kotlin", "shell", "swift", "typescript"}
 
 
@@ -39,10 +40,14 @@ class Scan:
 
 def sets_of(package: corpus.Package, part: str) -> set[str]:
     """The sets for which the package belongs to this part of the corpus."""
+    if package.part == "ci":
+        return CI if part == "report" else set()
     names = {*EVERYWHERE, *package.sets.split(",")}
     if package.part == "second":
-        return names & RETUNED if part == "tune" else names - RETUNED
-    return names if package.part == part else set()
+        names = names & RETUNED if part == "tune" else names - RETUNED
+    elif package.part != part:
+        names = set()
+    return names | CI if part == "tune" else names
 
 
 def of_package(package: corpus.Package, names: set[str]) -> Scan:

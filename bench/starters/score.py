@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,6 +13,8 @@ from .shell import HERE, rows
 
 # A linter may point at another line of the same statement, such as an argument.
 NEAR = 3
+# A match may start at the `def`, many lines above the parameter that a linter names.
+PER_FUNCTION = {"py-mutable-default"}
 
 
 class Score(NamedTuple):
@@ -30,6 +33,16 @@ def unmatched(places: list[Place], others: list[Place]) -> list[Place]:
     ]
 
 
+def functions(places: list[Place]) -> list[Place]:
+    """The `def` line at or above each place, once each."""
+    found = set()
+    for file, line in places:
+        above = (CORPUS / file).read_text("utf-8", "replace").split("\n")[:line]
+        heads = (n for n, text in enumerate(above, 1) if re.search(r"\bdef \w", text))
+        found.add(Place(file, max(heads, default=line)))
+    return sorted(found)
+
+
 def by_linters(scan: Scan) -> dict[tuple[str, str], Score]:
     scores = {}
     for linter in linters.LINTERS:
@@ -45,8 +58,12 @@ def by_linters(scan: Scan) -> dict[tuple[str, str], Score]:
             theirs = sorted(
                 {p for rule, p in alarms if rule in twin.rules and p.file in scope}
             )
+            judge = f"{linter} {', '.join(twin.rules)}"
+            if twin.id in PER_FUNCTION:
+                ours, theirs = functions(ours), functions(theirs)
+                judge += ", per function"
             scores[twin.id, twin.key] = Score(
-                judge=f"{linter} {', '.join(twin.rules)}",
+                judge=judge,
                 wrong=unmatched(ours, theirs),
                 judged=len(ours),
                 missed=unmatched(theirs, ours),

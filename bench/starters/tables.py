@@ -11,6 +11,8 @@ from .scan import Scan
 from .score import Score
 
 MEASURED = ("forbid", "watch")
+# Entries whose patterns were fitted to their hits in the reporting part.
+NOT_HELD_OUT = {"c-format-string", "cs-silenced", "placeholder", "py-mutable-default"}
 
 
 def row(*cells: object) -> str:
@@ -50,6 +52,8 @@ def entry_rows(
         if score := scores.get((entry.id, key)):
             precision = share(len(score.wrong), score.judged)
             figures = [precision, share(len(score.missed), score.expected), score.judge]
+        if entry.id in NOT_HELD_OUT:
+            figures[2] = f"{figures[2]} (not held out)".lstrip()
         yield row(f"`{entry.id}`", title, key, hits, *figures)
         title = ""
 
