@@ -18,6 +18,7 @@ import client
 from support import Project, clean_environment, render, run
 
 COLUMNS, LAST_WORDS = 100, "Fixed pay.py"
+SPACES = 'xml:space="preserve" style="white-space:pre"'
 
 
 def screen(folder: Path) -> list[str]:
@@ -82,9 +83,9 @@ def svg(lines: list[str]) -> str:
     ]
     for number, line in enumerate(lines):
         colour = "#ffc14d" if "pay.py:" in line and "Never" in line else "#dcdce2"
-        text = html.escape(line).replace(" ", "&#160;")
+        text = html.escape(line.replace("⎿", "└"))  # Few fonts have the first.
         y = 30 + number * 19
-        parts.append(f'<text x="16" y="{y}" fill="{colour}">{text}</text>')
+        parts.append(f'<text x="16" y="{y}" fill="{colour}" {SPACES}>{text}</text>')
     return "\n".join([*parts, "</svg>"])
 
 

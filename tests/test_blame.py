@@ -165,6 +165,12 @@ SHELL = {
         + MINE,
         [".claude/worktrees/w/mine.py:1"],
     ),
+    "a worktree merged and removed": (
+        "",
+        f"git worktree add -q ../w; (cd ../w; {MINE}; {COMMIT}); git pull -q;"
+        " git merge -q w -m m; git merge -q side -m m; git worktree remove ../w",
+        ["mine.py:1"],
+    ),
     "an old worktree, by cd": (
         "git worktree add -q ../w side; echo 'eval(u)' > ../w/u.py",
         f"cd ../w && {MINE}",

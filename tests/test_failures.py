@@ -180,8 +180,8 @@ def test_a_file_past_the_limit_is_named_and_the_rest_is_checked(project):
 
 def test_past_the_size_of_a_change_the_small_files_are_still_checked(project):
     session = project.session()
-    for name in "abcde":
-        session.write(f"{name}.py", f"# {name * 4_500_000}\n")
+    for size, name in enumerate("abcde", 4_500_000):
+        session.write(f"{name}.py", f"# {name * size}\n")
     session.write("z.py", BAD)
     answer = session.stop()
     project.sh("git add .")

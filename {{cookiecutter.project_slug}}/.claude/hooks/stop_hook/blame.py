@@ -38,7 +38,7 @@ class Blame:
         bases = self.load()
         for base in bases:
             try:
-                self.shell_changes(base)
+                self.shell_changes(base, bases[0])
             except Problem as problem:
                 self.blind = str(problem)
         self.tool_changes()
@@ -50,7 +50,7 @@ class Blame:
         )
 
     def load(self) -> list[dict[str, Any]]:
-        """Read the turn's notes, and return its baselines.
+        """Read the turn's notes, and return its baselines, earliest first.
 
         That of an interrupted prompt is left: the user has had the files.
         """
@@ -63,14 +63,19 @@ class Blame:
         bases = turn.saved("base-carried") + turn.saved(f"base-{turn.prompt}-")
         if not bases:
             return []
-        first = min(bases, key=lambda base: base["time"])
+        bases.sort(key=lambda base: base["time"])
+        first = bases[0]
         born = set(self.roots) - set(first["roots"])  # Worktrees, begun empty.
         seen = {base["root"] for base in bases}
         seen.update(turn.reached(" ".join(self.commands)))
         bases = [base for base in bases if base["root"] not in born]
         return bases + [dict(first, root=x, starts={}) for x in born & seen]
 
-    def shell_changes(self, base: dict[str, Any]) -> None:
+    def shell_changes(
+        self,
+        base: dict[str, Any],
+        first: dict[str, Any],
+    ) -> None:
         root = base["root"]
         if base["blind"]:
             raise Problem(base["blind"])
@@ -80,7 +85,10 @@ class Blame:
             status = git.Status(top, root)
             tops += baseline.nested(top, status, root, self.roots)
             start = base["starts"].get(top) or baseline.empty(0, base["time"])
-            self.checkout(base, History(top, start, status.head), status)
+            history = History(top, start, status.head)
+            if history.moved and "worktree remove" in " ".join(self.commands):
+                history.adopt(first)
+            self.checkout(base, history, status)
 
     def checkout(
         self,

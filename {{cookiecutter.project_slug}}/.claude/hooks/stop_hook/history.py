@@ -40,6 +40,17 @@ class History:
                 subjects.add(subject)
         self.moved = len(self.own) < len(self.moves)  # By anything else.
 
+    def adopt(self, base: dict[str, Any]) -> None:
+        """Count the new, local commits on HEAD as the turn's. For those made
+        since a baseline, in a worktree that is gone and its reflog with it.
+        """
+        tips = [start["tips"] for start in base["starts"].values()]
+        known = [self.first, *(tips[0].values() if tips else [])]
+        local = f"--since=@{base['time'] // 10**9 - 1}", "--not", "--remotes"
+        for commit, *parents in self._graph([self.head], known, *local):
+            if len(parents) == 1 and (parents[0], commit) not in self.own:
+                self.own.append((parents[0], commit))
+
     def _without_reflog(self) -> list[tuple[str, str, str]]:
         """Take each new commit that was not fetched to be the turn's."""
         old = [self.first, *self.start["tips"].values(), "FETCH_HEAD"]
@@ -47,11 +58,17 @@ class History:
         own = [([*x[1:], ""][0], x[0], "commit") for x in graph]
         return [*own, (self.head, self.head, "checkout")]
 
-    def _graph(self, tips: list[str], known: list[str]) -> list[list[str]]:
+    def _graph(
+        self,
+        tips: list[str],
+        known: list[str],
+        *flags: str,
+    ) -> list[list[str]]:
         """Each commit that `known` lacks, then its parents. Oldest first."""
         revisions = [*filter(None, tips), *(f"^{x}" for x in known if x)]
         words = "rev-list", "--parents", "--topo-order", "--reverse", "--stdin"
-        output = git.ask(self.top, *words, feed="\n".join([*revisions, ""]))
+        feed = "\n".join([*revisions, ""])
+        output = git.ask(self.top, *words, *flags, feed=feed)
         return [line.split() for line in output.splitlines()]
 
     def others(
@@ -143,6 +160,7 @@ class History:
             travels = re.match(r"checkout|reset|.*\((start|abort)\)", step)
             if _is_own(action) or (made and not travels):
                 made |= set() if action.endswith("Fast-forward") else {new}
+        made.update(new for _, new in self.own)
         known = [self.first, *self.start["tips"].values()]
         tainted: set[str] = set()
         for commit, *parents in self._graph([*found, self.head], known):
