@@ -419,6 +419,16 @@ def test_a_session_in_a_worktree_has_its_scope_there(repo, place):
     assert session.stop().places == ["src/shell.py:1", "src/tool.py:1"]
 
 
+def test_a_subagents_worktree_that_is_merged_and_removed(repo):
+    session = repo.session()
+    repo.sh("git worktree add -q .claude/worktrees/w")
+    session.cwd = repo.root / ".claude/worktrees/w"
+    session.bash(f"{MINE}; {COMMIT}")
+    session.cwd = repo.root
+    session.bash("git merge -q w && git worktree remove .claude/worktrees/w")
+    assert session.stop().places == ["mine.py:1"]
+
+
 def test_after_cd_paths_are_still_the_projects(repo):
     repo.sh("mkdir d")
     session = repo.session()

@@ -8,10 +8,9 @@ import subprocess
 import tempfile
 from pathlib import Path
 
-from bench import install
 from support import clean_environment, find_python
 
-from . import commands, day, events, repos
+from . import commands, day, events, install, repos
 from .timing import against, heading, row
 
 PARTS = "events", "commands", "install", "scaling", "clutter", "day"

@@ -44,8 +44,9 @@ class History:
         """Count the new, local commits on HEAD as the turn's. For those made
         since a baseline, in a worktree that is gone and its reflog with it.
         """
-        tips = [start["tips"] for start in base["starts"].values()]
-        known = [self.first, *(tips[0].values() if tips else [])]
+        earliest = [*base["starts"].values(), self.start][0]
+        self.start["tips"] = earliest["tips"]
+        known = [self.first, *self.start["tips"].values()]
         local = f"--since=@{base['time'] // 10**9 - 1}", "--not", "--remotes"
         for commit, *parents in self._graph([self.head], known, *local):
             if len(parents) == 1 and (parents[0], commit) not in self.own:

@@ -2,29 +2,23 @@
 
 Cookiecutter's own time is that of rendering the same files into a new folder, from
 a copy of the template that has no hooks and no extension.
-
-    .venv/bin/python bench/install.py [REPO]
 """
 
 from __future__ import annotations
 
 import json
-import os
 import re
 import shutil
 import statistics
 import subprocess
-import sys
 import tempfile
 import time
 from pathlib import Path
 
-TEMPLATE = Path(__file__).resolve().parent.parent
+from .repos import BIN, TEMPLATE
+
 SLUG = "{{cookiecutter.project_slug}}"
-BIN = Path(sys.executable).parent
-FILES = 50_000
 RUNS = 7
-TARGET = 0.5
 WRITTEN = (".claude", ".pre-commit-config.yaml", ".git/hooks/pre-commit")
 
 
@@ -62,13 +56,11 @@ def measure(repo: Path) -> dict[str, float]:
     with tempfile.TemporaryDirectory() as name:
         scratch = Path(name)
         plain, older = plain_template(scratch / "a"), older_template(scratch / "b")
-        path = f"{BIN}{os.pathsep}{os.environ['PATH']}"  # So that pre-commit is found.
-        env = {**os.environ, "HOME": name, "PATH": path}
 
         def timed(template: Path, *flags: str) -> float:
             command = [str(BIN / "cookiecutter"), "--no-input", str(template), *flags]
             start = time.perf_counter()
-            subprocess.run(command, cwd=repo, env=env, check=True, capture_output=True)
+            subprocess.run(command, cwd=repo, check=True, capture_output=True)
             return time.perf_counter() - start
 
         saved = scratch / "saved"
@@ -76,11 +68,11 @@ def measure(repo: Path) -> dict[str, float]:
         try:
             for run in range(RUNS):
                 times["own"].append(timed(plain, "-o", str(scratch / str(run))))
+                copy_written(scratch / "nothing", repo)
                 times["install"].append(timed(TEMPLATE))
-                copy_written(saved, repo)
+                copy_written(scratch / "nothing", repo)
                 timed(older)
                 times["upgrade"].append(timed(TEMPLATE))
-                copy_written(saved, repo)
         finally:
             copy_written(saved, repo)
     own = statistics.median(times.pop("own"))
@@ -102,28 +94,3 @@ def copy_written(source: Path, target: Path) -> None:
         elif old.exists():
             new.parent.mkdir(parents=True, exist_ok=True)
             shutil.copy2(old, new)
-
-
-def generate(repo: Path) -> None:
-    suffixes = (".py", ".ts", ".css", ".md", ".json")
-    for number in range(FILES):
-        folder = repo / f"package{number // 1000}" / f"part{number // 25}"
-        folder.mkdir(parents=True, exist_ok=True)
-        (folder / f"file{number}{suffixes[number % len(suffixes)]}").touch()
-    for command in ("git init -q", "git add -A"):
-        subprocess.run(command.split(), cwd=repo, check=True)
-
-
-def main(arguments: list[str]) -> int:
-    with tempfile.TemporaryDirectory() as scratch:
-        repo = Path(arguments[0] if arguments else scratch).resolve()
-        if not arguments:
-            generate(repo)
-        added = measure(repo)
-    for job, seconds in added.items():
-        print(f"{job}: {seconds:+.2f} s on cookiecutter's own time (target {TARGET} s)")
-    return int(max(added.values()) >= TARGET)
-
-
-if __name__ == "__main__":
-    sys.exit(main(sys.argv[1:]))
