@@ -62,7 +62,7 @@ def test_names_and_ids_are_unique():
 @pytest.mark.parametrize("path", ["README.md", "docs/a.rst", "tests/notes.txt"])
 def test_prose_is_only_searched_for_secrets_and_conflicts(path):
     covering = [e.id for e in BY_ID.values() if globs.matches(e.get("files"), path)]
-    assert covering == ["secret", "conflict-marker"]
+    assert covering == ["honest-done", "secret", "conflict-marker"]
 
 
 @pytest.mark.parametrize("name, verdict, text", CASES)

@@ -64,6 +64,14 @@ def test_a_fix_is_checked_too(project):
     assert session.stop() == {}
 
 
+def test_by_default_a_change_to_prose_is_reviewed_but_not_as_code(project):
+    session = project.session()
+    session.write("notes.md", SWALLOW)
+    reason = session.stop().reason
+    assert "1 to check" in reason
+    assert ZERO not in reason
+
+
 def test_nothing_in_scope_means_silence(project):
     project.use_list("- Mind the SQL.\n  - files: `*.sql`\n" + EVAL)
     session = project.session()
