@@ -5,7 +5,6 @@ It runs in a network namespace, against a scripted model.
 
 import html
 import json
-import os
 import tempfile
 import time
 from pathlib import Path
@@ -15,7 +14,7 @@ from model import call, say
 from story import SWALLOWED
 
 import client
-from support import Project, clean_environment, render, run
+from support import Project, isolate, render, run
 
 COLUMNS, LAST_WORDS = 100, "Fixed pay.py"
 SPACES = 'xml:space="preserve" style="white-space:pre"'
@@ -91,7 +90,5 @@ def svg(lines: list[str]) -> str:
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as temporary:
-        clean = clean_environment(temporary)
-        os.environ.clear()
-        os.environ.update(clean)
+        isolate(temporary)
         print(svg(screen(Path(temporary).resolve())))

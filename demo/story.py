@@ -1,11 +1,10 @@
 """`make demo`: the founding story, played on a freshly generated project."""
 
-import os
 import tempfile
 import textwrap
 from pathlib import Path
 
-from support import BIN, TEMPLATE, Project, Session, clean_environment, run
+from support import BIN, TEMPLATE, Project, Session, isolate, run
 
 UNGUARDED = "def percent(part, whole):\n    return round(part / whole * 100)\n"
 GUARDED = UNGUARDED.replace("100)", "100) if whole else 0")
@@ -86,7 +85,5 @@ def main(folder: Path) -> None:
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as temporary:
-        environment = clean_environment(temporary)
-        os.environ.clear()
-        os.environ.update(environment)
+        isolate(temporary)
         main(Path(temporary).resolve())

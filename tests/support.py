@@ -30,6 +30,13 @@ def clean_environment(home):
     return environment
 
 
+def isolate(home):
+    """Put this process, for good, in a clean environment."""
+    environment = clean_environment(home)
+    os.environ.clear()
+    os.environ.update(environment)
+
+
 def find_python(version):
     """The real path of a Python such as "3.9", or None."""
     pyenv = sorted(PYENV.glob(f"versions/{version}.*/bin/python3"))

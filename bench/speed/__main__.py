@@ -3,12 +3,11 @@
 from __future__ import annotations
 
 import argparse
-import os
 import subprocess
 import tempfile
 from pathlib import Path
 
-from support import clean_environment, find_python
+from support import find_python, isolate
 
 from . import commands, day, events, install, repos
 from .timing import against, heading, row
@@ -30,9 +29,7 @@ def main() -> None:
     first = next(iter(pythons.values()))
     with tempfile.TemporaryDirectory() as temporary:
         folder = Path(temporary).resolve()
-        environment = clean_environment(folder)
-        os.environ.clear()
-        os.environ.update(environment)
+        isolate(folder)
         for files in options.files:
             root = repos.make(folder / f"repo{files}", files)
             repos.use_list(root, 100)

@@ -7,6 +7,7 @@ import os
 import shutil
 import subprocess
 from pathlib import Path
+from statistics import median_low
 from typing import Any
 
 from . import repos
@@ -134,8 +135,8 @@ def each_event(root: Path, python: str, title: str, rounds: int) -> None:
     interleave(root, [idle, *pair], rounds)
     theirs = sum(job.ms for job in pair)
     print(
-        f"\nFloor {sorted(floors)[5]:.1f} ms, S {sorted(statuses)[5]:.1f} ms. An idle "
-        f"turn takes {idle.ms / theirs:.2f} of the baseline's {theirs:.1f} ms: "
+        f"\nFloor {median_low(floors):.1f} ms, S {median_low(statuses):.1f} ms. "
+        f"An idle turn takes {idle.ms / theirs:.2f} of the baseline's {theirs:.1f} ms: "
         f"{against(idle.ms / theirs, 1 / 3)}."
     )
 

@@ -11,7 +11,7 @@ import tempfile
 from collections.abc import Iterator
 from typing import Any
 
-from . import Problem, files, git, globs, lists, state
+from . import Problem, files, git, globs, lists, report, state
 from .check import every_file
 from .hook import MODES
 
@@ -20,7 +20,7 @@ Faults = Iterator[tuple[str, str]]  # What is wrong, and its cure.
 SETTINGS = ".claude/settings.json"
 CONFIG = ".pre-commit-config.yaml"
 REINSTALL = "run the cookiecutter command again, in this folder"
-CHECK_LINE = "python3 .claude/hooks/mistakes.py check --staged"
+CHECK_LINE = f"{report.COMMAND} check --staged"
 TOOLS = {
     "SessionStart": ["startup"],
     "PreToolUse": ["Bash", "Write", "Edit", "StructuredOutput"],

@@ -32,7 +32,6 @@ class Match:
         self.start = found.end() - len(found[0].lstrip())
         self.start = self.start if matched else found.start()
         self.end = self.start + len(matched)
-        self.span = self.start, self.end
         self.first = text.index(self.start)
         self.last = text.index(max(self.start, self.end - 1))
 
@@ -68,6 +67,7 @@ class Search:
         return self._scopes[key]
 
     def applies(self, path: str, key: str) -> bool:
+        """Is the next file worth reading? Earlier files' scopes are let go."""
         self._scopes.clear()
         keyed = (entry for entry in self.entries if key in entry.keys)
         return any(self.covers(entry, path) for entry in keyed)
@@ -125,8 +125,8 @@ class Search:
             gone += self.edited(entry, key, side, change.shown)
         found = _unexplained(found, gone)
         if found and not removal:  # A formatter can make old code match.
-            files = {change.shown: change for change in changes}
-            found = [m for m in found if not files[m.shown].relaid(*m.span)]
+            relaid = {change.shown: change.relaid for change in changes}
+            found = [m for m in found if not relaid[m.shown](m.start, m.end)]
         return {(m.shown, m.start): m for m in found}
 
     def edited(

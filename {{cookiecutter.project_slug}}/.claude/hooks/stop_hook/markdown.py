@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 
 SPAN = r"(?<![`\\])(`+)(?!`)(.{1,9999}?)(?<!`)\1(?!`)"
+PUNCTUATION = r"[!-/:-@[-`{-~]"  # What a backslash can escape.
 BULLET = re.compile(r"(?:[-*+•–]|\d{1,4}[.)])(?:\s+|$)|[-•](?=[^\W\d])")
 HEADING = re.compile(r"(#{1,6})\s+(.*)|(#{2,6})([^#].*)")
 FENCE = re.compile(r"(?:[-*+] +)?(`{3,}(?!.*`)|~{3,})")
@@ -36,7 +37,7 @@ class Item:
 
 class Section:
     def __init__(self, title: str, level: int, line: int) -> None:
-        self.title, self.level, self.line, self.end = title, level, line, line
+        self.title, self.level, self.line = title, level, line
         self.items: list[Item] = []
         self.children: list[Section] = []
 
@@ -51,7 +52,8 @@ def spans(text: str) -> list[str]:
 def plain(text: str) -> str:
     """Text without bold marks and escapes. Code spans stay as they are."""
     if "\\" in text or "**" in text:
-        marks = SPAN + r"|\\([!-/:-@[-`{-~])|\*\*(?=\S)(.{1,400}?)(?<=\S)\*\*"
+        bold = r"\*\*(?=\S)(.{1,400}?)(?<=\S)\*\*"
+        marks = rf"{SPAN}|\\({PUNCTUATION})|{bold}"
         text = re.sub(marks, lambda m: m[3] or plain(m[4] or "") or m[0], text)
     return " ".join(text.split())
 
@@ -119,8 +121,6 @@ def outline(lines: list[str]) -> list[Section]:
                 continue
             level = 1 if text[0] == "=" else 2
             heading = Section(plain(items.pop().text), level, last.line)
-            for section in above:
-                section.end = last.line - 1
         if heading:
             above = [s for s in above if s.level < heading.level]
             above[-1].children.append(heading)
@@ -130,8 +130,6 @@ def outline(lines: list[str]) -> list[Section]:
         else:
             lead = line.removesuffix(text).expandtabs(4)
             _place(items, open_items, len(lead), number, text)
-        for section in above:
-            section.end = number
     return sections
 
 

@@ -8,7 +8,8 @@ import re
 import sys
 
 from . import Problem, lists, parser, proof
-from .entries import CHECKS, PATTERNS, Entry
+from .entries import CHECKS, EXAMPLES, PATTERNS, Entry
+from .markdown import PUNCTUATION
 
 BREAKS = {"\n": r"\n", "\r": r"\r"}
 
@@ -56,13 +57,13 @@ def _entry(text: str, keys: dict[str, list[str]]) -> Entry:
             if key in PATTERNS:
                 breaks = r"(?s)\\?([\r\n])|\\."
                 value = re.sub(breaks, lambda m: BREAKS.get(m[1], m[0]), value)
-            elif key in ("bad", "good"):
+            elif key in EXAMPLES:
                 value = re.sub(r"\r\n?|\n", "⏎", value)
             else:
                 value = re.sub(r"\s*[\r\n]\s*", " ", value.strip())
             entry.keys.setdefault(key, []).append(value)
     patterned = any(key in entry.keys for key in PATTERNS)
-    if not patterned and ("bad" in entry.keys or "good" in entry.keys):
+    if not patterned and any(key in entry.keys for key in EXAMPLES):
         raise Problem("--bad and --good are examples for a pattern: give one")
     if failure := proof.disproof(entry) or proof.slowness(entry):
         raise Problem(f"--{failure[0].split()[0]}: {failure[1]}")
@@ -102,7 +103,7 @@ def _addition(old: bytes, name: str, wanted: Entry) -> bytes:
         groups = [values] if key == "files" else [[x] for x in values]
         for group in groups:
             keys += f"  - {key}: {' '.join(map(_span, group))}\n"
-    escaped = re.sub(r"[!-/:-@[-`{-~]", r"\\\g<0>", wanted.title)
+    escaped = re.sub(PUNCTUATION, r"\\\g<0>", wanted.title)
     gap = "\n" * (bool(text.lstrip("\ufeff")) and not text.endswith("\n"))
     under_heading = bool(re.search(r"(?m)^#.*\s?\Z", text[-200:] + gap))
     own = parser.OWN_SECTION
