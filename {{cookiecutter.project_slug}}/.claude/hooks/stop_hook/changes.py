@@ -43,6 +43,7 @@ class Changes:
     ) -> None:
         self.now, self.before, self.paths = now, earlier[0], paths
         self.texts: dict[tuple[str, bytes], Text] = {}
+        self.pairs: dict[tuple[str, bytes], Change] = {}
         self.known, self.skipped = [], []
         for shown, new in now.items():
             old = self.before[shown]
@@ -60,10 +61,14 @@ class Changes:
         for shown in self.known + [x for x in version if x[0] == GONE]:
             old = version[shown] if shown in version else self.before[shown]
             pairs.append((shown, old or b"", self.now.get(shown) or b""))
-        return [
-            Change(shown, self.text(shown, old), self.text(shown, new))
-            for shown, old, new in _without_renames(pairs)
-        ]
+        return [self.change(*pair) for pair in _without_renames(pairs)]
+
+    def change(self, shown: str, old: bytes, new: bytes) -> Change:
+        """Versions mostly agree on a file, which is then compared once."""
+        if (shown, old) not in self.pairs:
+            texts = self.text(shown, old), self.text(shown, new)
+            self.pairs[shown, old] = Change(shown, *texts)
+        return self.pairs[shown, old]
 
     def text(self, shown: str, content: bytes) -> Text:
         if (shown, content) not in self.texts:

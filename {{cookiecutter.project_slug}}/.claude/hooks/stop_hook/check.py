@@ -6,6 +6,7 @@ import json
 import os
 import sys
 import time
+from functools import cached_property
 
 from . import Problem, changes, files, git, report
 from .findings import Hit, Search
@@ -21,7 +22,7 @@ class Check:
         self.project, self.search, self.list = project, search, loaded
         self.skipped: list[str] = []
 
-    @property
+    @cached_property
     def top(self) -> str:
         top = files.top(self.project)
         if not top:

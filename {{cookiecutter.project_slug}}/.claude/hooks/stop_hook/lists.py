@@ -118,7 +118,9 @@ def gather(read: Callable[[str], bytes | str], local: bool) -> Listing:
     listing, parsed = Listing(), set()
 
     def fetch(name: str) -> bytes | str:
-        return listing.sources.setdefault(name, read(name))
+        if name not in listing.sources:
+            listing.sources[name] = read(name)
+        return listing.sources[name]
 
     def follow(name: str, place: str, chain: tuple[str, ...]) -> None:
         data = "includes itself" if name in chain else fetch(name)

@@ -25,6 +25,7 @@ class Turn:
         self.folder = os.path.join(self.session, "turn")
         self.prompt = state.digest(str(event.get("prompt_id") or ""))
         self.damaged = False  # Set on reading a note that makes no sense.
+        self._journal: list[Any] | None = None
         cwd = event.get("cwd")
         self.cwd = os.path.realpath(cwd if isinstance(cwd, str) else project)
 
@@ -34,11 +35,14 @@ class Turn:
     def note(self, kind: str, *fields: object) -> None:
         row = [kind, self.prompt, time.time_ns(), *fields]
         state.append(self.path("journal"), row)
+        self._journal = None
 
     def notes(self, kind: str) -> list[list[Any]]:
         """The prompt, time and fields of each note of a kind."""
+        if self._journal is None:
+            self._journal = state.rows(self.path("journal"))
         found = []
-        for row in state.rows(self.path("journal")):
+        for row in self._journal:
             if not (isinstance(row, list) and row[3:]):
                 self.damaged = True
             elif row[0] == kind:
