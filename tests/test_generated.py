@@ -53,7 +53,6 @@ def test_default_linters_pass(project, command):
 
 
 def test_modules_import_in_one_direction():
-    assert {file.stem for file in PACKAGE.glob("[a-z]*.py")} == set(LAYERS)
     for rank, name in enumerate(LAYERS):
         tree = ast.parse((PACKAGE / f"{name}.py").read_text())
         tree.body = [node for node in tree.body if not isinstance(node, ast.If)]

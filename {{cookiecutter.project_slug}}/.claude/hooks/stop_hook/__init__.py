@@ -4,8 +4,6 @@ Installed by stop-hook-template, which replaces this folder on upgrade.
 MIT No Attribution: keep these files in any repository.
 """
 
+from .errors import Problem as Problem
+
 VERSION = "1.0.0"
-
-
-class Problem(Exception):
-    """An expected failure. The message says what is wrong and what to do."""

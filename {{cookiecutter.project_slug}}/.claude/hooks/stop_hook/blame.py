@@ -12,7 +12,7 @@ import re
 
 from . import Problem, baseline, changes, earlier, files, git
 from .history import History
-from .turn import Turn
+from .notes import Turn
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -10,7 +10,7 @@ import os
 import sys
 
 from . import Problem, state
-from .turn import Turn
+from .notes import Turn
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

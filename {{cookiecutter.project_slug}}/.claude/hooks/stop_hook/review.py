@@ -9,7 +9,7 @@ from .blame import Blame
 from .entries import Entry
 from .findings import Hit, Search
 from .text import MARKER
-from .turn import MAX_BLOCKS, Turn
+from .notes import MAX_BLOCKS, Turn
 
 
 class Review:

@@ -1,0 +1,1 @@
+"""Finds what matches in text, changes and commands. Nothing here does I/O."""

@@ -1,0 +1,1 @@
+"""Follows an agent's turn: what it changed, and what to tell it."""
