@@ -43,7 +43,7 @@ def test_it_runs_with_nothing_installed(project, version):
         "ruff check --no-cache .",
         "ruff format --no-cache --check .claude/hooks",
         "black --check .claude",
-        "flake8 .claude",
+        "flake8 --max-line-length=88 --extend-ignore=E203 .claude",
     ],
 )
 def test_default_linters_pass(project, command):

@@ -62,7 +62,7 @@ def test_uninstall_from_a_new_project_leaves_the_list_and_working_commits(tmp_pa
 
 
 def test_uninstall_leaves_what_is_the_users(project):
-    edited = f"{PACKAGE}/globs.py"
+    edited = f"{PACKAGE}/errors.py"
     project.write(edited, "# Mine now.\n")
     project.write(".claude/mistakes.local.md", "- Personal.\n")
     assert edited in install(project, "_uninstall=yes")

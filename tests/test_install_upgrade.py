@@ -1,6 +1,7 @@
 """Running the template again over an install."""
 
 import json
+import re
 import shutil
 
 import pytest
@@ -22,7 +23,7 @@ from installer import manifest, owned
 from stop_hook import VERSION, Problem
 from support import BIN, Project, run
 
-MODULE = f"{PACKAGE}/globs.py"
+MODULE = f"{PACKAGE}/errors.py"
 
 
 def test_upgrade_between_two_commits_of_a_template_repo(tmp_path):
@@ -58,6 +59,22 @@ def test_upgrade_between_two_commits_of_a_template_repo(tmp_path):
     session = project.session()
     session.write("app.py", "x = 'TBD'\n")
     assert session.stop().places == ["app.py:1"]
+
+
+def test_retired_packages_go_with_their_bytecode(tmp_path):
+    template = Template(tmp_path / "template", "0.9.0")
+    for path in ("flat.py", "old/__init__.py", "old/deep/module.py"):
+        template.write(f"{SLUG}/{PACKAGE}/{path}", "")
+    project = repo(tmp_path / "repo")
+    install(project, template=template.root)
+    project.sh(f"python -m compileall -q {PACKAGE}")
+    install(project)
+    left = snapshot(project.root / PACKAGE)
+    assert not [path for path in left if re.match(r"flat|old|.*\.pyc", path)]
+
+    project.sh(f"python -m compileall -q {PACKAGE}")
+    install(project, "_uninstall=yes")
+    assert not (project.root / PACKAGE).exists()
 
 
 def test_languages_can_be_added_and_dropped_and_auto_remembers(project):

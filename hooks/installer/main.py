@@ -88,13 +88,17 @@ def run(request: dict[str, Any], render: Path) -> str:
 
 def read_render(render: Path) -> dict[str, bytes]:
     """The rendered files, with the same line ends however the template was cloned."""
-    for cache in list(render.rglob(CACHE)):
-        shutil.rmtree(cache)
+    clear_bytecode(render)
     return {
         file.relative_to(render).as_posix(): file.read_bytes().replace(b"\r\n", b"\n")
         for file in sorted(render.rglob("*"))
         if file.is_file()
     }
+
+
+def clear_bytecode(folder: Path) -> None:
+    for cache in list(folder.rglob(CACHE)):
+        shutil.rmtree(cache, ignore_errors=True)
 
 
 def check_writable(project: Project, path: str) -> None:
@@ -123,7 +127,7 @@ def carry_out(todo: plan.Plan, wiring: commits.Wiring) -> list[str]:
         failed = [c for c in wiring.before if not succeeds(project, c)]
         if any(change.path.endswith(".py") for change in files):
             # Bytecode is trusted by size and whole seconds, and so can outlive a file.
-            shutil.rmtree(project.root / owned.PACKAGE / CACHE, ignore_errors=True)
+            clear_bytecode(project.root / owned.PACKAGE)
         for change in files:
             commit(project, change)
         failed += [c for c in wiring.after if not succeeds(project, c)]
