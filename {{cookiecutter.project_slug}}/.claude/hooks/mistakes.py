@@ -1,7 +1,30 @@
 #!/usr/bin/env python3
 """Check changes against .claude/mistakes.md. Try --help."""
 
+import gc
+import os
 import sys
+
+
+def prepare_bytecode(package: str) -> None:
+    """Give Python a place for our bytecode that git never lists.
+
+    Each folder ignores itself, so it stays unseen on a branch that has no .claude.
+    """
+    if os.path.exists(f"{package}/__pycache__/.gitignore"):
+        return
+    if os.path.isdir(package) and not os.access(package, os.W_OK):
+        private = os.path.expanduser("~/.cache/stop-hook-template")
+        os.makedirs(private, 0o700, exist_ok=True)
+        if os.access(private, os.W_OK):
+            sys.pycache_prefix = private
+        return
+    # The package's own folder comes last, since it marks the job as done.
+    for folder, _, names in os.walk(package, topdown=False):
+        if "__init__.py" in names:
+            os.makedirs(f"{folder}/__pycache__", exist_ok=True)
+            with open(f"{folder}/__pycache__/.gitignore", "wb") as file:
+                file.write(b"*\n")
 
 
 def main() -> int:
@@ -9,12 +32,14 @@ def main() -> int:
     if sys.hexversion < 0x03090000:
         sys.stderr.write("mistakes.py needs Python 3.9 or later.\n")
         return 3
-    import gc
-    import os
-
     here = os.path.dirname(os.path.abspath(__file__))
     project = os.path.realpath(os.path.dirname(os.path.dirname(here)))
     sys.path.append(here)
+    try:
+        if not sys.dont_write_bytecode:
+            prepare_bytecode(os.path.join(here, "stop_hook"))
+    except OSError:
+        sys.dont_write_bytecode = True
     if sys.argv[1:] == ["hook"]:
         gc.disable()
         from stop_hook import hook
