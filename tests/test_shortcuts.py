@@ -6,7 +6,8 @@ import re
 
 import pytest
 
-from stop_hook import changes, findings, lists, literals, parser
+from stop_hook import changes, findings, lists, parser
+from stop_hook.scan import literals
 
 ATOMS = [
     *"abcAB -{},]İſK",

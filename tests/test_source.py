@@ -13,7 +13,7 @@ import pytest
 from pygments.lexers import get_lexer_by_name
 from pygments.token import Token
 
-from stop_hook import source
+from stop_hook.scan import languages, lexer
 
 FIXTURES = sorted((Path(__file__).parent / "fixtures" / "source").glob("*.txt"))
 
@@ -172,7 +172,7 @@ def unmarked(case: str) -> str:
 def marked(text: str, language: str) -> str:
     """The text with its spans marked. They must be ordered and in range."""
     parts, at = [], 0
-    for start, end, is_comment in source.spans(text, language):
+    for start, end, is_comment in lexer.spans(text, language):
         assert at <= start < end <= len(text), text
         left, right = "‹›" if is_comment else "«»"
         parts += [text[at:start], left, text[start:end], right]
@@ -216,27 +216,27 @@ def test_spans(language: str, case: str) -> None:
     ],
 )
 def test_language(path: str, language: str | None) -> None:
-    assert source.language(path) == language
+    assert languages.language(path) == language
 
 
 def test_every_language_has_cases_and_a_fixture() -> None:
-    assert set(CASES) == set(source.LANGUAGES)
-    assert {source.language(path.stem) for path in FIXTURES} == set(CASES)
+    assert set(CASES) == set(languages.LANGUAGES)
+    assert {languages.language(path.stem) for path in FIXTURES} == set(CASES)
 
 
 @pytest.mark.parametrize("path", FIXTURES, ids=lambda path: path.stem)
 def test_agrees_with_pygments(path: Path) -> None:
     """Each word is of the same kind. Who owns a delimiter is convention."""
-    text, language = path.read_text("utf-8"), source.language(path.stem)
+    text, language = path.read_text("utf-8"), languages.language(path.stem)
     assert language
     ours = ["code"] * len(text)
-    for start, end, is_comment in source.spans(text, language):
+    for start, end, is_comment in lexer.spans(text, language):
         ours[start:end] = ["comment" if is_comment else "string"] * (end - start)
 
-    lexer = get_lexer_by_name({"c-cpp": "cpp"}.get(language, language))
+    pygments = get_lexer_by_name({"c-cpp": "cpp"}.get(language, language))
     theirs: list[str | None] = []
     delimiters = Token.String.Affix, Token.String.Delimiter, Token.String.Interpol
-    for _, token, value in lexer.get_tokens_unprocessed(text):
+    for _, token, value in pygments.get_tokens_unprocessed(text):
         kind: str | None = "code"
         if token in (*delimiters, Token.Comment.Preproc):
             kind = None
@@ -253,7 +253,7 @@ def test_agrees_with_pygments(path: Path) -> None:
     ]
 
 
-@pytest.mark.parametrize("language", source.LANGUAGES)
+@pytest.mark.parametrize("language", languages.LANGUAGES)
 def test_any_text_gives_ordered_spans(language: str) -> None:
     """Splice pieces of the cases, so that the text is full of near misses."""
     chance = random.Random(language)
@@ -267,12 +267,10 @@ def test_any_text_gives_ordered_spans(language: str) -> None:
 
 def test_deep_nesting_needs_no_recursion() -> None:
     text = "`${" * 5000 + "}`" * 5000
-    assert len(list(source.spans(text, "javascript"))) == 10000
+    assert len(list(lexer.spans(text, "javascript"))) == 10000
 
 
-def test_only_what_is_reached_is_compiled(monkeypatch: pytest.MonkeyPatch) -> None:
-    monkeypatch.setattr(source.FILE, "compiled", {})
-    monkeypatch.setattr(source.DOUBLE, "compiled", {})
-    assert next(source.spans('# a\n"b"', "python")) == (0, 3, True)
-    assert list(source.FILE.compiled) == ["python"]
-    assert not source.DOUBLE.compiled
+def test_only_what_is_reached_is_compiled() -> None:
+    lexer._compile.cache_clear()
+    assert next(lexer.spans('# a\n"b"', "python")) == (0, 3, True)
+    assert lexer._compile.cache_info().currsize == 1
