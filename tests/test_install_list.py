@@ -6,7 +6,7 @@ import pytest
 from install_support import LIST, only_inserted, shipped
 
 from installer import lists, starters
-from stop_hook import parser
+from stop_hook.rules import parser
 from support import TEMPLATE
 
 FRAME = shipped(LIST)

@@ -3,10 +3,11 @@
 import json
 import random
 import re
+from pathlib import Path
 
 import pytest
 
-from stop_hook import globs, lists, parser
+from stop_hook.rules import globs, loading, parser
 from support import run
 
 CLEAN = """\
@@ -40,9 +41,11 @@ ENTRIES = [
 
 
 def read(text):
-    listing = lists.gather(lambda name: text.encode(), local=False)
-    lists.prove(listing)
-    return listing
+    """The rulebook of a project whose list is this text."""
+    root = Path.home() / "project"
+    (root / ".claude").mkdir(parents=True, exist_ok=True)
+    (root / loading.MAIN).write_bytes(text.encode())
+    return loading.load(str(root))
 
 
 def sub(pattern, replacement):

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from installer.listtext import BLANK_LINES, Edit, ListText, Section
 from installer.manifest import Digests
 from installer.spans import splice
-from stop_hook.parser import OWN_SECTION
+from stop_hook.rules.model import OWN_SECTION
 
 # A set's heading and scope are recorded beside its entries, under this key.
 HEADING = "##"

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from installer import manifest
 from installer.spans import splice
-from stop_hook import parser
+from stop_hook.rules import parser
 
 PATH = ".claude/mistakes.md"
 # What is indented under an entry is part of it, even a comment that the parser skips.

@@ -14,6 +14,19 @@ SCOPE = ("files", "in")
 EXAMPLES = ("bad", "good")
 KEYS = ("id", *SCOPE, *CONDITIONS, *CHECKS, *EXAMPLES)
 
+MAIN = ".claude/mistakes.md"
+LOCAL = ".claude/mistakes.local.md"
+USER = "~/.claude/mistakes.md"
+# The section of the main list that `add` writes to.
+OWN_SECTION = "This project"
+# How the paths of our own files begin.
+OUR_FILES = (
+    ".claude/hooks/mistakes.",
+    ".claude/hooks/stop_hook/",
+    ".claude/mistakes.",
+    ".claude/skills/mistake/",
+)
+
 
 class Entry(NamedTuple):
     """One mistake."""
@@ -50,3 +63,27 @@ class Entry(NamedTuple):
     @property
     def place(self) -> str:
         return f"{self.file}:{self.line}"
+
+
+class Fault(NamedTuple):
+    """Something wrong at a line of a list."""
+
+    line: int
+    message: str
+
+
+class Rulebook(NamedTuple):
+    """All the lists that count in a project, read and verified."""
+
+    entries: list[Entry]
+    problems: list[str]
+    # The main list could not be read at all.
+    unread: bool = False
+    # This changes whenever the entries may have.
+    version: str = ""
+    # The files that the entries came from.
+    lists: frozenset[str] = frozenset()
+
+    def owns(self, path: str) -> bool:
+        """Is this a list or a file of ours? Those are never checked."""
+        return path in self.lists or path.startswith(OUR_FILES)

@@ -1,0 +1,119 @@
+"""Find what an entry says to do, apart from its date and its story."""
+
+from __future__ import annotations
+
+import re
+
+from . import fields, inline, titles, words
+from .fields import Field
+from .markdown import Item
+
+LONGEST = 400
+# An entry up to this long is taken in at a glance, so it keeps its order.
+SHORT = 200
+DATE = r"\d{4}[-/.]\d\d[-/.]\d\d"
+# A number, a date, a ticket or a tally in front of the words.
+STAMP = re.compile(
+    rf"((\d{{1,3}}[.)]|[\[(]?([A-Z]+-)?{DATE}[-\d]*[\])]?|"
+    r"[A-Z]+-\d[-\d]*(?= ?[:·—–-])|\[[A-Z]+-\d[-\d]*\]|\[\w+: \d+\])([ :·—–|-]+|$))+"
+)
+SENTENCE_END = re.compile(
+    inline.SPAN + r"|(?<!\b[ei]\.[ge])(?<!\bvs)(?<!\b[a-z\d])([.!?][)\"”]? +|[。！？])"
+)
+# A label inside a paragraph, at the start of a sentence.
+BEFORE_LABEL = re.compile(r"(?<=[.!?。)]) (?=[A-ZА-Я][\w ]{1,20}: )| (?=[A-Z]{4,12}: )")
+
+
+def rule(heading: str, body: list[Item], labelled: list[Field]) -> str:
+    """What to do, in whole sentences. `labelled` has the fields under subheadings."""
+    heading = _unstamped(heading)
+    texts = [text for item in body for text in _texts(item)]
+    whole = _joined([_lead_in(heading) if texts else heading, *texts])
+    advice = _advice([*labelled, *_fields(texts)])
+    subject = heading or "".join(_sentences("".join(texts[:1]))[:1])
+    if advice:
+        return _with_subject(advice, subject)
+    sentences = [sentence for text in texts for sentence in _sentences(text)]
+    orders = [sentence for sentence in sentences if words.gives_order(sentence)]
+    if len(whole) <= SHORT or not orders:
+        return _fit(whole)
+    if not heading and orders[0] == subject:
+        return _fit(whole)
+    return _with_subject(_joined(orders), subject)
+
+
+def _texts(item: Item) -> list[str]:
+    """An item's paragraphs, cut before each label."""
+    if item.kind == "row" and item.columns:
+        return [_unstamped(titles.of_item(item))]
+    cut = map(fields.BEFORE_BOLD_LABEL.split, titles.pieces(item))
+    plain = [inline.plain(text) for texts in cut for text in texts]
+    found = [text for whole in plain for text in BEFORE_LABEL.split(whole)]
+    return list(filter(None, map(_unstamped, found)))
+
+
+def _fields(texts: list[str]) -> list[Field]:
+    """The fields. One that ends in a colon goes on into the texts below it."""
+    found: list[Field] = []
+    is_open = False
+    for text in texts:
+        field = fields.read(text)
+        if is_open and not words.is_field(field.label):
+            if len(found[-1].text) < LONGEST:
+                found[-1] = Field(found[-1].label, _joined([found[-1].text, text]))
+        elif field.label:
+            found.append(field)
+            is_open = text.endswith((":", "："))
+    return found
+
+
+def _advice(found: list[Field]) -> str:
+    labelled = [field for field in found if len(field.label.split()) <= 5]
+    return fields.pick(labelled, *words.ADVICE)
+
+
+def _with_subject(advice: str, subject: str) -> str:
+    """The advice, and what it is about if there is room."""
+    if subject in advice or fields.read(subject).text in advice:
+        return _fit(advice)
+    if words.gives_order(subject):
+        return _fit(_joined([subject, advice]))
+    advice = _fit(advice, max(SHORT, LONGEST - len(subject)))
+    both = f"{advice} ({subject.rstrip('.:。')})"
+    return both if len(both) <= LONGEST + 3 else advice
+
+
+def _unstamped(text: str) -> str:
+    stamp = STAMP.match(text)
+    return text[stamp.end() :] if stamp else text
+
+
+def _lead_in(heading: str) -> str:
+    return heading + ":" if heading[-1:].isalnum() else heading
+
+
+def _joined(texts: list[str]) -> str:
+    """Texts as one, with a full stop between those that have none."""
+    texts = list(filter(None, texts))
+    stopped = [re.sub(r"(?<=[\w`)])$", ".", text) for text in texts[:-1]]
+    return " ".join(stopped + texts[-1:])
+
+
+def _sentences(text: str) -> list[str]:
+    ends = [match.end() for match in SENTENCE_END.finditer(text) if match[3]]
+    cuts = zip([0, *ends], [*ends, len(text)])
+    return [text[start:end].strip() for start, end in cuts if start < end]
+
+
+def _fit(text: str, room: int = LONGEST) -> str:
+    """The first sentences, as many as there is room for."""
+    if len(text) <= room:
+        return text
+    first, *rest = _sentences(text[: 2 * LONGEST])
+    if len(first) > LONGEST:
+        return first[: LONGEST - 1].rsplit(" ", 1)[0] + "…"
+    for sentence in rest:
+        if len(first) + 1 + len(sentence) > room:
+            break
+        first += " " + sentence
+    return first
