@@ -115,6 +115,7 @@ def render_folder(answers: dict[str, Any]) -> str:
     request.update(
         target=str(target),
         languages=answers["languages"],
+        agents=str(answers.get("_agents", "auto")),
         dry_run=dry_run,
         uninstall=uninstall,
         in_place=in_place,

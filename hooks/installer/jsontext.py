@@ -7,6 +7,7 @@ import re
 from typing import Any
 
 from installer.spans import Span, line_start, remove_bracketed, splice
+from stop_hook.hosts.wiring import without_comments
 
 Path = tuple["str | int", ...]
 FILLER = re.compile(r"[\s,:]*")
@@ -19,8 +20,16 @@ def skip(pattern: re.Pattern[str], text: str, index: int) -> int:
     return match.end() if match else index
 
 
-def scan(text: str, index: int = 0) -> Span:
-    """The spans of the value at `index`. The text must be valid JSON."""
+def has_comments(text: str) -> bool:
+    return without_comments(text) != text
+
+
+def scan(text: str) -> Span:
+    """The spans of a text that is valid JSON, apart from any comments."""
+    return scan_value(without_comments(text), 0)
+
+
+def scan_value(text: str, index: int) -> Span:
     start = skip(FILLER, text, index)
     if text[start] not in "[{":
         return Span(start, start, DECODER.raw_decode(text, start)[1])
@@ -30,7 +39,7 @@ def scan(text: str, index: int = 0) -> Span:
         key, index = (None, head)
         if text[start] == "{":
             key, index = DECODER.raw_decode(text, head)
-        child = scan(text, index)
+        child = scan_value(text, index)
         child.head, child.key = head, key
         children.append(child)
         head = skip(FILLER, text, child.end)
@@ -73,7 +82,18 @@ def append(text: str, path: Path, value: Any, key: str | None = None) -> str:
 
 def remove(text: str, path: Path) -> str:
     root = scan(text)
-    return remove_bracketed(text, root.at(*path[:-1]), root.at(*path))
+    parent, child = root.at(*path[:-1]), root.at(*path)
+    index = parent.children.index(child)
+    start = parent.children[index - 1].end if index else parent.start
+    end = child.head if index else parent.end
+    if not has_comments(text[start:end]):
+        return remove_bracketed(text, parent, child)
+    # Take only the child and one comma, so that the comments around it stay.
+    text = splice(text, child.head, child.end)
+    if len(parent.children) == 1:
+        return text
+    comma = without_comments(text).index(",", start)
+    return splice(text, comma, comma + 1)
 
 
 def put(text: str, path: Path, key: str, value: Any) -> str:

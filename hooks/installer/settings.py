@@ -1,18 +1,20 @@
-"""Our handlers in .claude/settings.json."""
+"""Our handlers in .claude/settings.json. Other agents' files have the same shape."""
 
 from __future__ import annotations
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
 from installer import jsontext
 from installer.manifest import Digests, digests, field_updates
 from installer.spans import splice
-from stop_hook import Problem
+from stop_hook.errors import Problem
+from stop_hook.hosts import wiring
+from stop_hook.hosts.wiring import CLAUDE, Agent
 
-PATH = ".claude/settings.json"
+PATH = CLAUDE.config
 OUR_CALL = re.compile(r"\.claude[/\\]+hooks[/\\]+mistakes\.py\b.*[\s\"']hook\b", re.S)
 JSON_SPACE = " \t\r\n"
 
@@ -36,29 +38,41 @@ class Handler(NamedTuple):
         return bool(OUR_CALL.search(self.action))
 
 
-def load(text: str) -> dict[str, Any]:
+def check(text: str, agent: Agent) -> None:
+    """Refuse a file that the agent could not read, or that has no place for us."""
+
+    def refusal(index: int, why: str) -> Problem:
+        line = text.count("\n", 0, index) + 1
+        return Problem(f"{agent.config}:{line}: {why}. Fix it and run this again.")
+
     def not_json(word: str) -> None:
         raise json.JSONDecodeError(f"{word} is not JSON", text, text.find(word))
 
     if not text.strip(JSON_SPACE):
-        return {}
+        return
+    plain = wiring.without_comments(text) if agent.allows_comments else text
     try:
-        data = json.loads(text, parse_constant=not_json)
+        data = json.loads(plain, parse_constant=not_json)
     except json.JSONDecodeError as error:
-        raise Problem(
-            f"{PATH}:{error.lineno}: not valid JSON: {error.msg}. Claude Code takes "
-            "no comments or trailing commas there. Fix it and run this again."
-        ) from None
-    require(isinstance(data, dict), text, (), "the settings must be an object")
+        banned = "" if agent.allows_comments else "comments or "
+        rule = f"{agent.title} takes no {banned}trailing commas there"
+        raise refusal(error.pos, f"not valid JSON: {error.msg}. {rule}") from None
+    root = jsontext.scan(text)
+    if not isinstance(data, dict):
+        raise refusal(root.start, "the settings must be an object")
     hooks = data.get("hooks", {})
-    require(isinstance(hooks, dict), text, ("hooks",), "`hooks` must be an object")
-    return dict(data)
+    if not isinstance(hooks, dict):
+        raise refusal(root.at("hooks").start, "`hooks` must be an object")
+    for event in agent.events:
+        if not isinstance(hooks.get(event, []), list):
+            raise refusal(root.at("hooks", event).start, f"`{event}` must be a list")
 
 
-def require(holds: bool, text: str, path: jsontext.Path, rule: str) -> None:
-    if not holds:
-        line = text.count("\n", 0, jsontext.scan(text).at(*path).start) + 1
-        raise Problem(f"{PATH}:{line}: {rule}. Fix it and run this again.")
+def load(text: str) -> dict[str, Any]:
+    """Any agent's settings. `check` gives the better message for a faulty file."""
+    plain = wiring.without_comments(text)
+    check(plain, CLAUDE._replace(events={}))
+    return dict(json.loads(plain.strip(JSON_SPACE) or "{}"))
 
 
 def handlers(text: str) -> Iterator[Handler]:
@@ -92,8 +106,15 @@ def found(text: str) -> list[str]:
     return [event for event, groups in data.get("hooks", {}).items() if groups == []]
 
 
-def merge(text: str, shipped: str, base: dict[str, Digests]) -> str:
+def matcher(tools: Iterable[str]) -> str:
+    return f"^({'|'.join(tools)})$"
+
+
+def merge(
+    text: str, shipped: str, base: dict[str, Digests], agent: Agent = CLAUDE
+) -> str:
     """Add the handlers that are missing, and update what the user has not changed."""
+    check(text, agent)
     if not text.strip(JSON_SPACE):
         return splice(text, len(text), len(text), shipped)
     new = {handler.event: handler.fields for handler in handlers(shipped)}
@@ -108,6 +129,26 @@ def merge(text: str, shipped: str, base: dict[str, Digests]) -> str:
             text = update(text, handler, updates)
         elif digests(handler.fields) == old:
             text = remove_handler(text, handler, [])
+    return see_calls_end(text, shipped, agent)
+
+
+def see_calls_end(text: str, shipped: str, agent: Agent) -> str:
+    """Add a group for the tools that our handlers see begin, but not end.
+
+    A change is checked only if its tool is seen to end, and an upgrade cannot
+    widen a matcher that the user has changed or shares with our handler.
+    """
+    present = ours(text)
+
+    def is_seen(event: str, tool: str) -> bool:
+        matchers = [x.fields.get("matcher") for x in present if x.event == event]
+        return any(wiring.covers(matcher, tool) for matcher in matchers)
+
+    for event, groups in load(shipped)["hooks"].items():
+        if event.startswith("PostToolUse"):
+            begun = [x for x in agent.events[event] if is_seen("PreToolUse", x)]
+            if unseen := [tool for tool in begun if not is_seen(event, tool)]:
+                text = add_group(text, event, {**groups[0], "matcher": matcher(unseen)})
     return text
 
 
@@ -117,9 +158,7 @@ def add_group(text: str, event: str, group: dict[str, Any]) -> str:
         return jsontext.append(text, (), {event: [group]}, "hooks")
     if event not in hooks:
         return jsontext.append(text, ("hooks",), [group], event)
-    path = ("hooks", event)
-    require(isinstance(hooks[event], list), text, path, f"`{event}` must be a list")
-    return jsontext.append(text, path, group)
+    return jsontext.append(text, ("hooks", event), group)
 
 
 def update(text: str, handler: Handler, updates: dict[str, Any]) -> str:
@@ -144,16 +183,19 @@ def remove_handler(text: str, handler: Handler, found: list[str]) -> str:
         twins = [child for child in outer.children if child.key == holder.key]
         if len(holder.children) > 1 or len(twins) > 1:
             break
+        if jsontext.has_comments(text[holder.head : holder.end]):
+            break
         path = path[:-1]
     return jsontext.remove(text, path)
 
 
-def remove(text: str, found: list[str]) -> str | None:
+def remove(text: str, found: list[str], agent: Agent = CLAUDE) -> str | None:
     """The settings without our handlers, or None if the file was all ours."""
+    check(text, agent._replace(events={}))
     if not ours(text):
         return text
     while present := ours(text):
         text = remove_handler(text, present[-1], found)
-    if load(text) or "{}" in found:
+    if load(text) or "{}" in found or jsontext.has_comments(text):
         return text
     return text[: text.index("{")] if "file" in found else None

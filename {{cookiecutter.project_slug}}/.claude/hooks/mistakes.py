@@ -11,19 +11,18 @@ def prepare_bytecode(package: str) -> None:
 
     Each folder ignores itself, so it stays unseen on a branch that has no .claude.
     """
-    if os.path.exists(f"{package}/__pycache__/.gitignore"):
-        return
-    if os.path.isdir(package) and not os.access(package, os.W_OK):
+    subfolders = [entry.path for entry in os.scandir(package) if entry.is_dir()]
+    if not os.access(package, os.W_OK):
         private = os.path.expanduser("~/.cache/stop-hook-template")
         os.makedirs(private, 0o700, exist_ok=True)
         if os.access(private, os.W_OK):
             sys.pycache_prefix = private
         return
-    # The package's own folder comes last, since it marks the job as done.
-    for folder, _, names in os.walk(package, topdown=False):
-        if "__init__.py" in names:
-            os.makedirs(f"{folder}/__pycache__", exist_ok=True)
-            with open(f"{folder}/__pycache__/.gitignore", "wb") as file:
+    for folder in (package, *subfolders):
+        rules = f"{folder}/__pycache__/.gitignore"
+        if not folder.endswith("__pycache__") and not os.path.exists(rules):
+            os.makedirs(os.path.dirname(rules), exist_ok=True)
+            with open(rules, "wb") as file:
                 file.write(b"*\n")
 
 
