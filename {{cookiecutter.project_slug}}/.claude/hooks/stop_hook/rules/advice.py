@@ -15,10 +15,15 @@ DATE = r"\d{4}[-/.]\d\d[-/.]\d\d"
 # A number, a date, a ticket or a tally in front of the words.
 STAMP = re.compile(
     rf"((\d{{1,3}}[.)]|[\[(]?([A-Z]+-)?{DATE}[-\d]*[\])]?|"
-    r"[A-Z]+-\d[-\d]*(?= ?[:·—–-])|\[[A-Z]+-\d[-\d]*\]|\[\w+: \d+\])([ :·—–|-]+|$))+"
+    r"[A-Z]+-\d[-\d]*(?= ?[:·—–-])|"
+    r"\[[A-Z]+-\d[-\d]*\]|\[\w+: \d+\]|[A-Z]{6,}(?= —))([ :·—–|-]+|$))+"
 )
 SENTENCE_END = re.compile(
     inline.SPAN + r"|(?<!\b[ei]\.[ge])(?<!\bvs)(?<!\b[a-z\d])([.!?][)\"”]? +|[。！？])"
+)
+BOOKKEEPING = re.compile(
+    r"(?i)(logged|date|added|status|priority|severity|area|category|tags|source"
+    r"|confidence|hits|reproducible|related files|see also)[:：]"
 )
 # A label inside a paragraph, at the start of a sentence.
 BEFORE_LABEL = re.compile(r"(?<=[.!?。)]) (?=[A-ZА-Я][\w ]{1,20}: )| (?=[A-Z]{4,12}: )")
@@ -44,12 +49,24 @@ def rule(heading: str, body: list[Item], labelled: list[Field]) -> str:
 
 def _texts(item: Item) -> list[str]:
     """An item's paragraphs, cut before each label."""
-    if item.kind == "row" and item.columns:
-        return [_unstamped(titles.of_item(item))]
+    if item.kind == "row":
+        return _row_texts(item)
     cut = map(fields.BEFORE_BOLD_LABEL.split, titles.pieces(item))
     plain = [inline.plain(text) for texts in cut for text in texts]
     found = [text for whole in plain for text in BEFORE_LABEL.split(whole)]
-    return list(filter(None, map(_unstamped, found)))
+    # A word such as "Solution" on a line of its own is a label too.
+    found = [text.rstrip(":") + ":" if words.is_field(text) else text for text in found]
+    return [
+        text for text in map(_unstamped, found) if text and not BOOKKEEPING.match(text)
+    ]
+
+
+def _row_texts(row: Item) -> list[str]:
+    columns = fields.of_row(row)
+    if fields.pick(columns, words.RULE, words.FIX) or not columns:
+        return [_unstamped(titles.of_item(row))]
+    kept = [each.text for each in columns if not BOOKKEEPING.match(each.label + ":")]
+    return list(filter(None, map(_unstamped, kept)))
 
 
 def _fields(texts: list[str]) -> list[Field]:
@@ -58,7 +75,7 @@ def _fields(texts: list[str]) -> list[Field]:
     is_open = False
     for text in texts:
         field = fields.read(text)
-        if is_open and not words.is_field(field.label):
+        if is_open and not (words.is_field(field.label) or text.endswith((":", "："))):
             if len(found[-1].text) < LONGEST:
                 found[-1] = Field(found[-1].label, _joined([found[-1].text, text]))
         elif field.label:

@@ -194,7 +194,7 @@ def _each(
     if not is_ours and (is_top or section.children):
         items = shapes.without_introduction(items, layout.has_sections)
     items = list(filter(shapes.states_something, items))
-    heading = "" if is_top or is_ours else _heading_for(section, items)
+    heading = "" if is_top or is_ours else shapes.subject(section, items)
     for item in items:
         title, is_keyed = titles.of_item(item), shapes.is_keyed(item)
         if not title or not (is_keyed or is_ours) and shapes.is_placeholder(title):
@@ -205,12 +205,3 @@ def _each(
         found = _overridden(inherited, keys.under(item))
         rule = advice.rule(subject, [item], [])
         yield Draft(title, rule, subject, section, item.line, item.end, [item], found)
-
-
-def _heading_for(section: Section, items: list[Item]) -> str:
-    """The heading, if the titles of the section's items begin with it."""
-    is_prose = all(item.kind == "text" for item in items) and not section.children
-    is_story = is_prose and not shapes.is_topic(section.title)
-    if is_story or titles.needs_heading(section):
-        return section.title[:100].rstrip(":")
-    return ""

@@ -22,6 +22,7 @@ ABOUT_FILE = re.compile(
 THIS_FILE = re.compile(r"(?i)\bthis (file|list|log)\b|\bno entries\b")
 LIST_TALK = re.compile(r"(?i)\b(lessons?|mistakes|corrections?|new entry)\b|^read\b")
 FORMAT = re.compile(r"(?i)\b(the|entry) format\b|^\W*format\b|\beach entry\b")
+SPECIFIC = re.compile(r"(?i)\d{4}|`|\b(avoid|don['’]t|not|never|anti-?patterns)\b")
 PLACEHOLDER = re.compile(
     r"~~|\W*(date\W*)?yyyy-mm|([_*]?[\[(<{][^\])>}]*[\])>}][-:. ]*)+[_*]?$"
     r"|\W*((todo|tbd|n/a|(none|nothing|no entries)( yet)?)\W*)?$"
@@ -34,20 +35,38 @@ def is_one_entry(section: Section, body: list[Item], shared: set[str]) -> bool:
     `body` is its items that have no keys. `shared` has the labels that several
     sections use.
     """
+    if sum(map(_is_headline, body)) > 1 and not _is_marked(section.title):
+        return False
     if _is_report(section.title, body, shared):
         return True
     has_list = any(item.kind in ("bullet", "row") for item in body)
     if has_list or section.children or any(map(is_keyed, section.items)):
         return False
+    return _is_marked(section.title) or _is_one_story(section.title, body)
+
+
+def _is_one_story(heading: str, body: list[Item]) -> bool:
     prose = [item for item in body if item.kind == "text" and not is_aside(item)]
-    if _is_marked(section.title):
-        return True
     if not prose:
         has_code = any(item.kind == "code" for item in body)
-        return has_code or (bool(body) and not is_topic(section.title))
-    if len(prose) == 1:
-        return not words.names_mistakes(section.title) or not is_topic(section.title)
-    return not is_topic(section.title) and not is_stack(prose)
+        return has_code or (bool(body) and not is_topic(heading))
+    if is_topic(heading):
+        return len(prose) == 1 and not words.names_mistakes(heading)
+    return not is_stack(prose)
+
+
+def subject(section: Section, items: list[Item]) -> str:
+    """The heading, if the section's entries need it to make sense."""
+    heading = section.title[:100].rstrip(":")
+    has_words = re.search(r"[^\W\d]", heading)
+    if has_words and (section.level > 2 or SPECIFIC.search(heading)):
+        return heading
+    if words.is_command(heading):
+        return heading
+    # Paragraphs may be one story after all. Plain lines under a topic are not.
+    is_prose = all(item.kind == "text" and not _is_headline(item) for item in items)
+    is_list = is_topic(heading) and (is_stack(items) or words.names_mistakes(heading))
+    return heading if is_prose and not is_list and not section.children else ""
 
 
 def _is_report(heading: str, body: list[Item], shared: set[str]) -> bool:
@@ -61,7 +80,9 @@ def _is_report(heading: str, body: list[Item], shared: set[str]) -> bool:
     if starts_with_list(body):
         return has_paragraph and _is_marked(heading)
     if is_topic(heading):
-        return len(once) > 1 and any(map(words.is_field, known))
+        return len(once) > 1 and (
+            body[0].kind == "text" or any(map(words.is_field, known))
+        )
     return len(once) > 1 or has_paragraph or len(labels) == len(body)
 
 
@@ -106,7 +127,7 @@ def is_about_file(section: Section) -> bool:
     if is_placeholder(heading) and not re.search(r"\d", heading):
         return True
     boxes = [item for item in section.items if inline.plain(item.text)[:3] == "[ ]"]
-    talk = [item for item in boxes if re.search("(?i)lesson|entries", item.text)]
+    talk = [item for item in boxes if LIST_TALK.search(item.text[4:])]
     return len(talk) > 1 and len(talk) * 2 > len(boxes)
 
 
@@ -203,20 +224,25 @@ def gather(items: list[Item]) -> list[Item]:
         if not runs or _is_headline(item) or is_keyed(item):
             runs.append([])
         runs[-1].append(item)
-    return [item for run in runs for item in _gather_run(run)]
+    has_headlines = sum(map(_is_headline, items)) > 1
+    gathered = []
+    for first, *rest in runs:
+        is_story = _is_headline(first) and rest and rest[0].kind == "text"
+        if is_story and (has_headlines or any(map(fields.label, rest))):
+            gathered.append(first._replace(children=first.children + rest))
+        else:
+            gathered += _with_fields([first, *rest])
+    return gathered
 
 
 def _is_headline(item: Item) -> bool:
-    """Is it a line all in bold, which stands in for a heading?"""
+    """Is it a sentence all in bold, which stands in for a heading?"""
     is_bold = re.fullmatch(r"\*\*(?:[^*]|\*(?!\*))+(?<![:：])\*\*", item.text)
-    return item.kind == "text" and bool(is_bold)
+    return item.kind == "text" and bool(is_bold) and item.text.count(" ") > 2
 
 
-def _gather_run(run: list[Item]) -> list[Item]:
-    first, *rest = run
-    is_story = _is_headline(first) and rest and rest[0].kind == "text"
-    if is_story and any(map(fields.label, rest)):
-        return [first._replace(children=first.children + rest)]
+def _with_fields(run: list[Item]) -> list[Item]:
+    """A "Mistake:" and the "Fix:" after it are one item."""
     gathered: list[Item] = []
     labels: list[str] = []
     for item in run:

@@ -11,7 +11,7 @@ from collections import Counter
 
 from . import fields, inline, keys, words
 from .fields import Field
-from .markdown import Item, Section
+from .markdown import Item
 from .model import Entry
 from .wrapping import NARROWEST
 
@@ -66,15 +66,6 @@ def _starts_field(before: str, text: str) -> bool:
     if not match or not match[1][0].isupper():
         return False
     return len(before) < NARROWEST or words.is_field(match[1])
-
-
-def needs_heading(section: Section) -> bool:
-    """Do the section's items need its heading to make sense?"""
-    title = section.title[:100]
-    marks = r"(?i)\d{4}|`|\b(avoid|don['’]t|not|never|anti-?patterns)\b"
-    is_specific = section.level > 2 or re.search(marks, title)
-    has_words = re.search(r"[^\W\d]", title)
-    return bool(has_words and (is_specific or words.is_command(title)))
 
 
 def with_ids(entries: list[Entry], earlier: list[Entry]) -> list[Entry]:
