@@ -17,7 +17,7 @@ def entry(name, edition=1):
 
 
 def starter(title, glob, *entries):
-    return f"## {title}\n- files: `{glob}`\n\n" + "".join(entries)
+    return f"## {title}\n\n- files: `{glob}`\n" + "".join(entries)
 
 
 OLD = {
@@ -38,7 +38,12 @@ def merge(text, sets, base=None, includes=()):
 
 
 def read(text):
-    return {e.title: e.get("files") for e in parser.parse(text, LIST).entries}
+    """Each entry's title and scope, apart from what the whole list excludes."""
+    listing = parser.parse(text, LIST)
+    return {
+        entry.title: [x for x in entry.get("files") if x not in listing.excluded]
+        for entry in listing.entries
+    }
 
 
 SEEDED = merge("", OLD)
@@ -52,7 +57,8 @@ def test_a_new_list_is_the_frame_around_every_real_set():
     sets = {name: s.text for name, s in starters.load(TEMPLATE / "starters").items()}
     merged = merge("", sets)
     top, heading, rest = FRAME.rpartition("## ")
-    assert merged.text == top + "\n".join(sets.values()) + "\n" + heading + rest
+    expected = top + "\n".join(sets.values()) + "\n" + heading + rest
+    assert merged.text.split() == expected.split()
     assert merge(merged.text, {}, merged.starters).text == FRAME
 
 

@@ -6,13 +6,15 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from installer.listtext import BLANK_LINES, Edit, ListText, Section
+from installer.listtext import BLANK_LINES, Block, Edit, ListText, Section
 from installer.manifest import Digests
 from installer.spans import splice
 from stop_hook.rules.model import OWN_SECTION
 
 # A set's heading and scope are recorded beside its entries, under this key.
 HEADING = "##"
+# This key records that the frame's `!` globs were added, so they are added only once.
+EXCLUSIONS = "!"
 
 
 class Merged(NamedTuple):
@@ -26,7 +28,8 @@ class Merged(NamedTuple):
 
 
 def read_set(text: str) -> Section:
-    return ListText(text).sections[0]
+    sections = ListText(text).sections
+    return sections[0] if sections else Section(Block(0, 0, "", ""), 0, [])
 
 
 def set_digests(starter: Section) -> Digests:
@@ -60,6 +63,7 @@ def merge(
     ours = {d for ids in (*base.values(), *shipped.values()) for d in ids.values()}
     deleted = {name for ids in base.values() for name in ids} - before.names
 
+    new = {name: starter for name, starter in new.items() if starter.entries}
     edits = [e for name in base for e in revisions(before, base[name], new.get(name))]
     current, complete = all_safe(before, edits, ours)
 
@@ -77,8 +81,13 @@ def merge(
     current, _ = all_safe(current, edits, ours)
     if homeless:
         current = first_safe(current, new_sections(current, homeless, frame), ours)
-    if paths := [path for path in includes if path not in current.names]:
-        current = first_safe(current, include_lines(current, paths), ours)
+    has_starters = any(
+        name in ids for ids in shipped.values() for name in current.names
+    )
+    if has_starters and not any(EXCLUSIONS in ids for ids in base.values()):
+        excluded = ListText(frame).listing.excluded
+        current = with_top_lines(current, "files", excluded, ours)
+    current = with_top_lines(current, "include", includes, ours)
 
     # What could not be added is not recorded, so the next run tries again.
     settled = current.names | deleted | {HEADING}
@@ -86,6 +95,9 @@ def merge(
         name: {key: digest for key, digest in ids.items() if key in settled}
         for name, ids in shipped.items()
     }
+    is_whole = complete and record == shipped and settled.issuperset(includes)
+    if has_starters:
+        record = {name: {**ids, EXCLUSIONS: ""} for name, ids in record.items()}
     old, now = ({e.id: e.digest for e in x.entries if e.id} for x in (before, current))
     return Merged(
         current.text if ended == text else re.sub(r"\r?\n\Z", "", current.text),
@@ -93,7 +105,7 @@ def merge(
         added=len(now.keys() - old.keys()),
         updated=sum(now[name] != old[name] for name in now.keys() & old.keys()),
         removed=len(old.keys() - now.keys()),
-        held_back=not (complete and record == shipped and settled.issuperset(includes)),
+        held_back=not is_whole,
     )
 
 
@@ -133,8 +145,33 @@ def revisions(
             yield Edit(block.start, current.past(BLANK_LINES, block.end))
         return
     yield from (Edit(entry.start, entry.end) for entry in gone)
-    if section and untouched and starter and starter.heading.digest != base[HEADING]:
-        yield Edit(section.heading.start, section.heading.end, starter.heading.text)
+    if section and untouched and starter:
+        yield from new_heading(current, section, starter)
+
+
+def new_heading(
+    current: ListText, section: Section, starter: Section
+) -> Iterator[Edit]:
+    """Renew an untouched heading if its scope or its layout is out of date."""
+    heading = section.heading
+    # Version 1.0.0 had the blank line below the scope. Formatters want it above.
+    is_cramped = re.match(r".*\n\S", heading.text)
+    if is_cramped or heading.digest != starter.heading.digest:
+        is_joined = current.text.startswith(
+            "- ", current.past(BLANK_LINES, heading.end)
+        )
+        if is_joined:
+            yield Edit(
+                heading.start, current.past(BLANK_LINES, heading.end), lead(starter)
+            )
+        else:
+            yield Edit(heading.start, heading.end, lead(starter).rstrip() + "\n")
+
+
+def lead(starter: Section) -> str:
+    """All before a set's first entry. Its scope and its entries are one tight list."""
+    title, _, scope = starter.heading.text.partition("\n")
+    return f"{title}\n\n{scope.lstrip()}"
 
 
 def addition(current: ListText, section: Section, starter: Section) -> Edit:
@@ -150,7 +187,7 @@ def new_sections(
 ) -> Iterator[Edit]:
     """The places where sections could go, best first."""
     lines = "\n".join(
-        starter.heading.text + "\n" + "".join(entry.text for entry in starter.entries)
+        lead(starter) + "".join(entry.text for entry in starter.entries)
         for starter in starters
     )
     ids = [entry.id for starter in starters for entry in starter.entries]
@@ -166,13 +203,20 @@ def new_sections(
         yield current.paragraph(index, re.sub(r"(?m)^## ", "# ", text), ids)
 
 
-def include_lines(current: ListText, paths: list[str]) -> Iterator[Edit]:
-    """The places where `include` lines could go, best first."""
-    lines = "".join(f"- include: `{path}`\n" for path in paths)
+def with_top_lines(
+    current: ListText, key: str, values: list[str], ours: set[str]
+) -> ListText:
+    """The list with those `include` or `files` values at its top that it lacks."""
+    missing = [value for value in values if value not in current.names]
+    if not missing:
+        return current
+    separator = " " if key == "files" else f"\n- {key}: "
+    lines = f"- {key}: " + separator.join(f"`{value}`" for value in missing) + "\n"
     body = [s.heading.start for s in current.sections if s.level > 1]
     body += [entry.start for entry in current.entries]
-    for index in (min(body, default=len(current.text)), 0):
-        yield current.paragraph(index, lines, paths)
+    places = min(body, default=len(current.text)), 0
+    edits = (current.paragraph(index, lines, missing) for index in places)
+    return first_safe(current, edits, ours)
 
 
 def first_safe(current: ListText, edits: Iterable[Edit], ours: set[str]) -> ListText:

@@ -9,7 +9,8 @@ from typing import NamedTuple
 
 from installer import manifest
 from installer.spans import splice
-from stop_hook.rules import parser
+from stop_hook.rules import inline, parser
+from stop_hook.rules.model import Entry
 
 PATH = ".claude/mistakes.md"
 # What is indented under an entry is part of it, even a comment that the parser skips.
@@ -30,8 +31,25 @@ class Block:
 
     @property
     def digest(self) -> str:
-        lines = (line.rstrip() for line in self.text.split("\n"))
-        return manifest.digest("\n".join(lines).encode())
+        return manifest.digest(unformatted(self.text).encode())
+
+
+def unformatted(text: str) -> str:
+    """Markdown without the wrapping, bullets and escapes that a formatter chose.
+
+    The result has the layout that version 1.0.0 shipped and took its digests of.
+    """
+    lines: list[str] = []
+    for line in filter(str.strip, text.split("\n")):
+        if bullet := re.match(r"( ?)(\s*)[-*+]\s+", line):
+            indent = "  " if bullet[2] else ""
+            lines.append(f"{indent}- {line[bullet.end() :].rstrip()}")
+        elif lines and line[0].isspace():
+            lines[-1] += " " + line.strip()
+        else:
+            lines.append(line.rstrip())
+    escape = re.compile(rf"{inline.SPAN}|\\({inline.PUNCTUATION})")
+    return "".join(escape.sub(lambda m: m[3] or m[0], line) + "\n" for line in lines)
 
 
 class Section(NamedTuple):
@@ -44,7 +62,7 @@ class Edit(NamedTuple):
     start: int
     end: int
     new: str = ""
-    # The ids and included paths that must be readable afterwards.
+    # The ids, included paths and `!` globs that must be readable afterwards.
     adds: Collection[str] = ()
 
 
@@ -73,25 +91,37 @@ class ListText:
 
     @property
     def names(self) -> set[str]:
-        included = {path for path, _ in self.listing.includes}
-        return included | {entry.id for entry in self.entries}
+        included = {include.target for include in self.listing.includes}
+        return {*included, *self.listing.excluded, *(x.id for x in self.entries)}
 
     def past(self, pattern: re.Pattern[str], index: int) -> int:
         match = pattern.match(self.text, index)
         return match.end() if match else index
 
     def paragraph(self, index: int, lines: str, adds: Collection[str]) -> Edit:
-        """An insertion with a blank line on each side that has text."""
-        before = self.text[:index].replace("\r", "")
-        opening = "\n" if before and not before.endswith("\n\n") else ""
-        closing = (
-            "\n" if self.past(BLANK_LINES, index) == index < len(self.text) else ""
-        )
-        return Edit(index, index, opening + lines + closing, adds)
+        """An insertion, spaced as formatters want it.
 
-    def users_entries(self, ours: Collection[str]) -> list[object]:
+        Bullets join the list beside them. All else is set off by blank lines.
+        """
+        is_list = lines.startswith("- ")
+        above = self.text[:index].rstrip()
+        if is_list and above.rpartition("\n")[2].startswith("- "):
+            index = self.text.index("\n", len(above)) + 1
+        elif above and not self.text[:index].replace("\r", "").endswith("\n\n"):
+            lines = "\n" + lines
+        touches_text = self.past(BLANK_LINES, index) == index < len(self.text)
+        if touches_text and not (is_list and self.text.startswith("- ", index)):
+            lines += "\n"
+        return Edit(index, index, lines, adds)
+
+    def users_entries(self, ours: Collection[str], excluded: list[str]) -> list[object]:
+        """How they read, given that the list excludes some files."""
+
+        def keys(entry: Entry) -> object:
+            return parser.excluding(entry, excluded).keys
+
         return [
-            (entry.title, entry.section, entry.keys)
+            (entry.title, entry.section, keys(entry))
             for entry, block in zip(self.listing.entries, self.entries)
             if block.digest not in ours
         ]
@@ -101,10 +131,11 @@ class ListText:
 
         `ours` holds the digests of untouched starter entries.
         """
-        text, names = self.text, {path for path, _ in self.listing.includes}
+        text, names = self.text, {x.target for x in self.listing.includes}
         for edit in sorted(edits, key=lambda edit: edit[:2])[::-1]:
             text = splice(text, edit.start, edit.end, edit.new)
             names.update(edit.adds)
         after = ListText(text)
-        same = after.users_entries(ours) == self.users_entries(ours)
+        excluded = after.listing.excluded
+        same = after.users_entries(ours, []) == self.users_entries(ours, excluded)
         return after if same and names <= after.names else None

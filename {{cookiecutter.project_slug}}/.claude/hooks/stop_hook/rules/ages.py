@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from .model import Entry
+from .model import OWN_SECTION, Entry
 
 DATE = re.compile(r"(?<!\d)(20\d\d)[-/.]?([01]\d)[-/.]?([0-3]\d)(?:-(\d{1,4}))?(?!\d)")
 SERIAL = re.compile(r"\W*(?:[A-Za-z]{1,12}[- ]?#?)?(\d{1,5})\b")
@@ -15,9 +15,15 @@ def with_ages(entries: list[Entry]) -> list[Entry]:
     order = list(range(len(entries)))
     if _grows_at_top([stamp for stamp in stamps if stamp]):
         order.reverse()
-    # An entry with no stamp is as old as the one that was written before it.
+    # An entry with no stamp is as old as the one before it in its section. Where
+    # there is none it counts as old, unless it stands where `add` writes.
     for earlier, index in zip(order, order[1:]):
-        stamps[index] = stamps[index] or stamps[earlier]
+        if entries[index].section == entries[earlier].section:
+            stamps[index] = stamps[index] or stamps[earlier]
+    latest = max(stamps, default=0)
+    for index, entry in enumerate(entries):
+        if entry.section == OWN_SECTION:
+            stamps[index] = stamps[index] or latest
     order.sort(key=stamps.__getitem__)
     ages = {index: age for age, index in enumerate(reversed(order))}
     return [entry._replace(age=ages[index]) for index, entry in enumerate(entries)]
@@ -25,8 +31,12 @@ def with_ages(entries: list[Entry]) -> list[Entry]:
 
 def _stamps(entries: list[Entry]) -> list[int]:
     """The entries' dates, or else their serial numbers. 0 stands for none."""
-    dates = [_date(entry) for entry in entries]
+    dates = [_date(f"{entry.section} {entry.text}") for entry in entries]
     if sum(map(bool, dates)) * 3 > len(entries):
+        return dates
+    # Where few have a date, one in the middle of a story may mean something else.
+    dates = [_date(f"{entry.section} {entry.text[:30]}") for entry in entries]
+    if sum(map(bool, dates)) > 1:
         return dates
     serials = [_serial(entry) for entry in entries]
     if len(set(serials) - {0}) * 3 > len(entries) * 2:
@@ -34,8 +44,8 @@ def _stamps(entries: list[Entry]) -> list[int]:
     return [0] * len(entries)
 
 
-def _date(entry: Entry) -> int:
-    match = DATE.search(entry.section) or DATE.search(entry.text)
+def _date(text: str) -> int:
+    match = DATE.search(text)
     if not match:
         return 0
     year, month, day, count = match.groups("0")

@@ -17,6 +17,14 @@ def matches(globs: list[str], path: str) -> bool:
     return all(glob.startswith("!") for glob in globs)
 
 
+def is_within(glob: str, outer: str) -> bool:
+    """Does a glob name only what another covers, as `lib/*.js` does for `lib/`?"""
+    if glob.startswith("!"):
+        return False
+    names = glob.removeprefix("./").strip("/").split("/")
+    return _covers(outer, [*names, ""] if outer.endswith("/") else names)
+
+
 def _covers(glob: str, names: list[str]) -> bool:
     """Does the glob name the file, or a folder above it?"""
     if glob.endswith("/"):

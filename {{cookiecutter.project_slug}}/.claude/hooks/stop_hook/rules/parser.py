@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from typing import NamedTuple
 
-from . import ages, frontmatter, inline, lines, markdown, sections, titles, words
+from . import ages, frontmatter, globs, inline, lines, markdown, sections, titles, words
 from .keys import Key
 from .markdown import Section
 from .model import CHECKS, EXAMPLES, Entry, Fault
@@ -52,10 +52,10 @@ def parse(text: str, file: str, heading: str = "") -> Listing:
     if heading:
         root = _section_named(root, heading)
     layout = sections.survey(root)
-    globs = frontmatter.globs(page.front_matter)
-    scope = [Key("files", 1, globs)] if globs else []
+    paths = frontmatter.globs(page.front_matter)
+    scope = [Key("files", 1, paths)] if paths else []
     drafts = list(sections.drafts(root, scope, layout))
-    excluded = _excluded(layout)
+    excluded = _excluded(root, layout)
     notes = _notes(root, drafts)
     entries = [
         excluding(_entry(draft, file), excluded)._replace(is_note=draft.line in notes)
@@ -86,22 +86,36 @@ def _section_named(root: Section, heading: str) -> Section:
     raise NoSuchSection(heading)
 
 
-def _excluded(layout: Layout) -> list[str]:
+def _excluded(root: Section, layout: Layout) -> list[str]:
     """The `!` globs at the top. One that a later glob partly undoes is only scope."""
-    top = [key for line in layout.top for key in layout.contents[line].keys]
-    globs = [glob for key in top if key.name == "files" for glob in key.values]
+
+    def scope(line: int) -> list[str]:
+        found = [key for key in layout.contents[line].keys if key.name == "files"]
+        return [glob for key in found for glob in key.values]
+
+    top = [glob for line in layout.top for glob in scope(line)]
+    # The first heading is still the title when others of its level follow, unless
+    # it selects files for a section of its own.
+    for title in root.children[:1]:
+        if title.level == 1 and all(glob[:1] == "!" for glob in scope(title.line)):
+            top += [glob for glob in scope(title.line) if glob not in top]
     excluded: list[str] = []
-    for glob in globs:
+    for glob in top:
         excluded = [*excluded, glob] if glob.startswith("!") else []
     return excluded
 
 
 def excluding(entry: Entry, excluded: list[str]) -> Entry:
-    """The entry with `!` globs last in its scope, where nothing can undo them."""
-    if not excluded:
-        return entry
+    """The entry with `!` globs last in its scope, where nothing undoes them.
+
+    An entry that is about the excluded files themselves would be dead, so it keeps
+    them.
+    """
     own = [glob for glob in entry.get("files") if glob not in excluded]
-    return entry._replace(keys={**entry.keys, "files": own + excluded})
+    added = [x for x in excluded if not any(globs.is_within(y, x[1:]) for y in own)]
+    if not added:
+        return entry
+    return entry._replace(keys={**entry.keys, "files": own + added})
 
 
 def as_prose(entry: Entry) -> Entry:

@@ -202,7 +202,7 @@ def without_introduction(items: list[Item], has_sections: bool) -> list[Item]:
             introduces = _introduces(item, item.line in stacked, has_sections)
         else:
             introduces = in_format
-        if is_keyed(item) or not introduces:
+        if is_keyed(item) or any(map(fields.label, item.children)) or not introduces:
             kept.append(item)
     return kept
 

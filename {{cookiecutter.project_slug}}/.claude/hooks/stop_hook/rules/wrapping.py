@@ -36,6 +36,8 @@ def measure(lines: list[Line]) -> Block:
         for before, text in zip(texts, texts[1:])
     )
     width = max(map(len, texts)) if is_wrapped else 0
+    if width >= WIDEST:
+        width = 0
     return Block(any(map(ends_sentence, texts)), width)
 
 
@@ -65,6 +67,8 @@ def continues(earlier: list[Line], line: Line, block: Block) -> bool:
 def _runs_on(first: str, before: str, text: str, block: Block) -> bool:
     if before.endswith(","):
         return True
+    if before.startswith("**") and before.endswith("**") and before == first:
+        return False
     if LABELLED.match(text) and ends_sentence(before):
         return False
     if ends_sentence(before):
