@@ -1,13 +1,13 @@
-"""The prefilter, the windows and the cache never change a verdict."""
+"""The prefilter and the windows never change a verdict."""
 
 import os
 import random
 import re
 
 import pytest
+from scan_support import entry, hits
 
-from stop_hook import changes, findings, lists, parser
-from stop_hook.scan import literals
+from stop_hook.scan import literals, search
 
 ATOMS = [
     *"abcAB -{},]İſK",
@@ -52,7 +52,7 @@ def test_the_prefilter_passes_whatever_matches():
 
 def test_searching_around_edits_finds_what_a_whole_search_finds():
     dice = random.Random(0)
-    entries = parser.parse("- R.\n  - forbid: `bad\\(\\s*\\w+`\n", "list").entries
+    rule = entry(r"bad\(\s*\w+")
     serial = iter(range(10**6))
 
     def statement():
@@ -66,29 +66,7 @@ def test_searching_around_edits_finds_what_a_whole_search_finds():
         new = [line for line in old if dice.random() < 0.95]
         for _ in range(dice.randint(0, 4)):
             new.insert(dice.randint(0, len(new)), statement())
-        before, now = ({"a.py": "\n".join(lines).encode()} for lines in (old, new))
-        search = findings.Search(entries)
-        versions = changes.Changes(now, [before], {}, {}).versions
-        found = [hit.line for hit in search.changes(versions, "forbid")]
+        found = hits(rule, ("a.py", "\n".join(old), "\n".join(new)))
         text = "\n".join("\n" * x.count("\n") if x in old else x for x in new)
-        assert found == [hit.line for hit in search.whole("a.py", text)], (old, new)
-
-
-def test_the_cache_gives_what_a_fresh_read_gives(tmp_path):
-    dice, root = random.Random(0), str(tmp_path)
-    (tmp_path / ".claude").mkdir()
-    names = [lists.MAIN, lists.LOCAL, "more.md"]
-    for _ in range(200):
-        file = tmp_path / dice.choice(names)
-        key = dice.choice(["forbid", "forbit", "deny-command"])
-        include = dice.choice(["- include: `more.md`\n", ""])
-        file.write_text(f"{include}- R.\n  - {key}: `{dice.choice('ab(')}`\n")
-        os.utime(file, (1, 1))
-        if dice.random() < 0.2:
-            file.unlink()
-        for local in (True, False, True):
-            fresh = lists.gather(lambda name: lists.source(root, name), local)
-            lists.prove(fresh)
-            loaded = lists.Loaded(root, local)
-            assert list(map(vars, loaded.entries())) == list(map(vars, fresh.entries))
-            assert loaded.problems == fresh.problems
+        whole = search.find_in_file([rule], "a.py", text, "forbid").hits
+        assert [hit.line for hit in found] == [hit.line for hit in whole], (old, new)

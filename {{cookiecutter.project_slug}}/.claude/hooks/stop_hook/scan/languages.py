@@ -8,6 +8,7 @@ from __future__ import annotations
 from typing import Any, NamedTuple, Union
 
 CODE, COMMENT, STRING, HEREDOC = "code", "comment", "string", "heredoc"
+FREE, NESTING, EXACT = "free", "nesting", "exact"
 
 
 class Rule(NamedTuple):
@@ -31,10 +32,24 @@ class Rule(NamedTuple):
 Rules = tuple[Union[Rule, str], ...]
 
 
+class Style(NamedTuple):
+    """What a formatter may change. By default that is only spacing inside a line."""
+
+    # FREE: indentation means nothing. NESTING: only its levels do. EXACT: all of it.
+    indent: str = NESTING
+    # It may break and join lines.
+    wraps: bool = False
+    # It may put a string in the other kind of quotes.
+    swaps_quotes: bool = False
+    # A regex for the punctuation that it may add or remove.
+    loose: str = ""
+
+
 class Language(NamedTuple):
     # Its extensions and file names, in lower case.
     names: str
     rules: Rules
+    style: Style = Style()
 
 
 def code(start: str, end: str = "", *inner: Rule | str, nest: str = "") -> Rule:
@@ -271,19 +286,24 @@ YAML = (
     r"\S.*?(?=:\s|\s#|$)",
 )
 
+TRAILING_COMMA = r",(?=[ \t]*(?:#.*|//.*)?\n\s*[])}])"
+BLACK = Style(NESTING, True, True, TRAILING_COMMA + r"|;|\\\n")
+PRETTIER = Style(FREE, True, True, TRAILING_COMMA + "|;")
+BRACES = Style(FREE, True, False, TRAILING_COMMA)
+
 LANGUAGES = {
-    "python": Language(".py .pyi .pyw .ipynb", PYTHON),
-    "javascript": Language(".js .jsx .mjs .cjs .vue .svelte", JAVASCRIPT),
-    "typescript": Language(".ts .tsx .mts .cts", JAVASCRIPT),
-    "go": Language(".go", GO),
-    "rust": Language(".rs", RUST),
-    "java": Language(".java", JAVA),
-    "kotlin": Language(".kt .kts", KOTLIN),
-    "csharp": Language(".cs .csx", CSHARP),
-    "c-cpp": Language(".c .h .cc .cpp .cxx .hh .hpp .hxx .cu .cuh .ino", C),
+    "python": Language(".py .pyi .pyw .ipynb", PYTHON, BLACK),
+    "javascript": Language(".js .jsx .mjs .cjs .vue .svelte", JAVASCRIPT, PRETTIER),
+    "typescript": Language(".ts .tsx .mts .cts", JAVASCRIPT, PRETTIER),
+    "go": Language(".go", GO, BRACES),
+    "rust": Language(".rs", RUST, BRACES),
+    "java": Language(".java", JAVA, BRACES),
+    "kotlin": Language(".kt .kts", KOTLIN, BRACES),
+    "csharp": Language(".cs .csx", CSHARP, BRACES),
+    "c-cpp": Language(".c .h .cc .cpp .cxx .hh .hpp .hxx .cu .cuh .ino", C, BRACES),
     "ruby": Language(".rb .rake .gemspec .ru gemfile rakefile", RUBY),
-    "php": Language(".php .phtml", PHP),
-    "swift": Language(".swift", SWIFT),
+    "php": Language(".php .phtml", PHP, BRACES),
+    "swift": Language(".swift", SWIFT, BRACES),
     "shell": Language(".sh .bash .zsh .ksh .bats", SHELL),
     "sql": Language(".sql", SQL),
     "docker": Language(
@@ -293,7 +313,7 @@ LANGUAGES = {
     "yaml": Language(".yml .yaml", YAML),
     "toml": Language(".toml", TOML),
     "css": Language(".css", (BLOCK, DOUBLE, SINGLE)),
-    "make": Language(".mk makefile gnumakefile", MAKE),
+    "make": Language(".mk makefile gnumakefile", MAKE, Style(EXACT)),
 }
 BY_NAME = {name: key for key, row in LANGUAGES.items() for name in row.names.split()}
 
@@ -308,3 +328,7 @@ def language(path: str) -> str | None:
         return None
     stem = name.partition(".")[0]
     return BY_NAME.get(extension) or BY_NAME.get(stem + ".*")
+
+
+def style(language: str | None) -> Style:
+    return LANGUAGES[language].style if language else Style()

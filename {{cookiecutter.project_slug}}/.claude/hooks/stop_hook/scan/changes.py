@@ -1,0 +1,183 @@
+"""Works out what a change really did, leaving out moves and formatting.
+
+An added line is new unless a copy of it went away somewhere in the change, or
+came in with someone else's version of a file. Each copy explains one line.
+"""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from . import diff, layout, text
+from .diff import Pair
+from .model import ChangedFile, FileChange
+
+
+class Comparison(NamedTuple):
+    # The files that really changed, sorted by their shown names.
+    files: list[ChangedFile]
+    # The files whose lines could not be compared.
+    skipped: list[FileChange]
+    # The paths that lost all their content, or got their first. A rename is both.
+    deleted: list[str]
+    created: list[str]
+    # For search.py: each file before and now, and before and as it came in.
+    pairs: list[Pair]
+    incoming: list[Pair]
+
+
+def compare(changes: list[FileChange]) -> Comparison:
+    changes = sorted(changes, key=lambda change: change.shown)
+    known = [change for change in changes if _is_comparable(change)]
+    edited = _without_renames([c for c in known if c.before != c.now])
+    pairs = [pair for c in edited for pair in _pairs(c, [c.now or b""])]
+    incoming = []
+    if any(pair.new.edits for pair in pairs):
+        incoming = [pair for c in changes for pair in _pairs(c, c.incoming)]
+    return Comparison(
+        files=_changed_files(edited, pairs, incoming),
+        skipped=[c for c in changes if not _is_comparable(c) and _may_have_text(c)],
+        deleted=[c.path for c in known if _was_deleted(c)],
+        created=[c.path for c in known if c.now and not c.before],
+        pairs=pairs,
+        incoming=incoming,
+    )
+
+
+def _is_comparable(change: FileChange) -> bool:
+    if change.before is None or change.now is None:
+        return False
+    # A file that git stores encrypted has no old lines to compare with.
+    return not (text.is_binary(change.before) and _may_have_text(change))
+
+
+def _may_have_text(change: FileChange) -> bool:
+    if change.now is None:
+        return True
+    return bool(change.now) and not text.is_binary(change.now)
+
+
+def _was_deleted(change: FileChange) -> bool:
+    return bool(change.before) and not change.now and b"" not in change.incoming
+
+
+def _without_renames(changes: list[FileChange]) -> list[FileChange]:
+    """Leave out each deleted file, and one new file that has the same content."""
+    deleted = Counter([change.before for change in changes if not change.now])
+    created = Counter([change.now for change in changes if not change.before])
+    sources, targets = deleted & created, deleted & created
+    kept = []
+    for change in changes:
+        if not change.now and sources[change.before]:
+            sources[change.before] -= 1
+        elif not change.before and targets[change.now]:
+            targets[change.now] -= 1
+        else:
+            kept.append(change)
+    return kept
+
+
+def _pairs(change: FileChange, versions: Iterable[bytes]) -> list[Pair]:
+    """The file as it was before, against each version that differs from that."""
+    distinct = [each for each in dict.fromkeys(versions) if each != change.before]
+    if not distinct:
+        return []
+    old = text.read(change.path, change.before or b"")
+    return [
+        diff.pair(change.shown, old, text.read(change.path, version))
+        for version in distinct
+    ]
+
+
+def _changed_files(
+    changes: list[FileChange], pairs: list[Pair], incoming: list[Pair]
+) -> list[ChangedFile]:
+    real = [
+        (change, pair)
+        for change, pair in zip(changes, pairs)
+        if _is_binary(change) or not layout.is_same(pair.old.text, pair.new.text)
+    ]
+    reverse = [pair.reversed() for _, pair in real]
+    # What one file lost may explain what another gained, and the other way round.
+    lost = Counter([line for pair in reverse for line in _gained(pair).values()])
+    gained = Counter([line for _, pair in real for line in _gained(pair).values()])
+    explained = lost + _brought(incoming)
+    found = []
+    for (change, pair), backward in zip(real, reverse):
+        is_theirs = _is_incoming(change, pair)
+        added = _spend(explained, _gained(pair))
+        removed = _spend(gained, _gained(backward))
+        if is_theirs:
+            added = {}
+        if added or removed or not (is_theirs or _only_traded_lines(pair)):
+            found.append(_changed_file(pair, added, removed))
+    return found
+
+
+def _is_binary(change: FileChange) -> bool:
+    return text.is_binary(change.now or change.before or b"")
+
+
+def _is_incoming(change: FileChange, pair: Pair) -> bool:
+    """Is the file one of its incoming versions, perhaps formatted since?"""
+    if change.now in change.incoming:
+        return True
+    versions = (text.read(change.path, version) for version in change.incoming)
+    return not _is_binary(change) and any(
+        layout.is_same(version, pair.new.text) for version in versions
+    )
+
+
+def _only_traded_lines(pair: Pair) -> bool:
+    """Did lines come or go? If not, the file was reordered or nested anew."""
+    return bool(_gained(pair) or _gained(pair.reversed()))
+
+
+def _gained(pair: Pair) -> dict[int, str]:
+    """The lines that the new side has more copies of, by their index."""
+    return _spend(Counter(pair.old.unmatched.values()), pair.new.unmatched)
+
+
+def _spend(pool: Counter[str], lines: dict[int, str]) -> dict[int, str]:
+    """Take a copy of each line out of the pool. Return the lines that had none."""
+    left = {}
+    for index, line in lines.items():
+        if pool.get(line):
+            pool[line] -= 1
+        else:
+            left[index] = line
+    return left
+
+
+def _brought(incoming: list[Pair]) -> Counter[str]:
+    """The lines that came in. Versions that add one at the same place count once."""
+    placed: Counter[tuple[str, int, str]] = Counter()
+    for pair in incoming:
+        gained = _gained(pair).items()
+        places = pair.new.places
+        for key, count in Counter(
+            [(pair.shown, places[n], x) for n, x in gained]
+        ).items():
+            placed[key] = max(placed[key], count)
+    return Counter([line for _, _, line in placed.elements()])
+
+
+def _changed_file(
+    pair: Pair, added: dict[int, str], removed: dict[int, str]
+) -> ChangedFile:
+    new, old = pair.new.text, pair.old.text
+    if added:
+        first = min(added)
+    elif removed:
+        first = pair.old.places[min(removed)]
+    else:
+        first = min(pair.new.edits, default=0)
+    return ChangedFile(
+        path=new.path,
+        shown=pair.shown,
+        line=new.number(first),
+        added=[new.lines[index] for index in added],
+        removed=[old.lines[index] for index in removed],
+    )
