@@ -1,0 +1,58 @@
+"""Whether a command changes files."""
+
+from __future__ import annotations
+
+import re
+
+from . import shell, shell_programs
+from .shell import Command
+
+# These are not the likely cause when a line fails.
+RELIABLE = (
+    *("", "cd", "pushd", "popd", "set", "export", "true", ":", "exit", "sleep"),
+    *("echo", "printf", "head", "tail", "tee", "pwd", "date"),
+    *("set-location", "write-host", "select-object"),
+)
+# These only read, unless WRITES says otherwise.
+READERS = (
+    *RELIABLE,
+    *("cat", "ls", "wc", "grep", "rg", "test", "[", "[[", "which", "type", "diff"),
+    *("find", "sort", "cut", "tr", "nl", "jq", "stat", "du", "man", "ps", "pgrep"),
+)
+GIT_READERS = (
+    *("status", "diff", "log", "show", "grep", "blame", "branch", "remote"),
+    *("rev-parse", "ls-files", "add", "fetch"),
+)
+WRITES = (
+    r"^(tee|rm|mv|cp|patch)\b|^(sed|perl)\b.* -\w*i|^sort\b.* -\w*o"
+    r"|^find\b.* -(exec|ok|delete|fprint|fls)| (format|fmt|--fix|--write|--output)\b"
+    r"|^git\b.* (apply|checkout|merge|pull|rebase|reset|restore|revert|stash|switch)\b"
+)
+
+
+def may_write(text: str, dialect: str = "sh") -> bool:
+    """False only if each command on the line is known to leave files alone."""
+    line = shell.read(text, dialect)
+    return line is None or not all(map(only_reads, line.commands))
+
+
+def only_reads(command: Command) -> bool:
+    if writes(command):
+        return False
+    if command.program == "git":
+        return "".join(shell_programs.subcommand(command.layers[0])[:1]) in GIT_READERS
+    if command.program == "sed":
+        return bool(re.match(r"sed -n [\d,$]+p( [^-]|$)", " ".join(command.layers[0])))
+    return command.program in READERS
+
+
+def writes(command: Command) -> bool:
+    """Is it plain that the command changes files? Many that do are not plain."""
+    for redirect in command.redirects:
+        is_discarded = redirect.target.text in ("/dev/null", "$null", "1", "2", "-")
+        if ">" in redirect.operator and not is_discarded:
+            return True
+    words = command.layers[-1] if command.layers else [""]
+    arguments = [word for word in words[1:] if " " not in word]
+    text = " ".join([shell_programs.name(words[0]), *arguments])
+    return bool(re.search(WRITES, text))

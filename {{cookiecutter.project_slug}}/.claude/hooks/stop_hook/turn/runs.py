@@ -1,0 +1,246 @@
+"""`must-run` and `unless-ran`: what a turn's command lines are known to have done."""
+
+from __future__ import annotations
+
+import functools
+import posixpath
+from typing import NamedTuple
+
+from ..events import BACKGROUND, FAILED, PASSED, UNKNOWN
+from ..rules.model import Entry
+from ..scan import patterns, shell, shell_effects, shell_match, shell_status
+from ..scan.shell import Command, Line
+from ..scan.shell_status import EITHER, FAILS, NEVER, PASSES, Outcomes
+
+# A file's time can be this much earlier than the moment it was written (ns).
+FILE_CLOCK_LAG = 10_000_000
+# What follows these subcommands is a package's name, and is not run.
+PACKAGE_VERBS = ("install", "uninstall", "i", "add", "remove", "show", "tree", "why")
+# The name that stands for a `must-run` that can only be matched as a whole.
+WHOLE = "the-wanted-line"
+
+# Besides the outcomes in `events`, an attempt can end in these ways.
+RUNNING = "running"
+HIDDEN = "hidden"
+UNCLEAR = "unclear"
+ELSEWHERE = "elsewhere"
+NOTES = {
+    FAILED: "`{}` failed. Fix that and run it again.",
+    RUNNING: "`{}` is still running in the background. Wait for it to end.",
+    BACKGROUND: "`{}` ran in the background, where its exit status was not reported.",
+    UNKNOWN: "`{}` ran, but this agent did not report its exit status.",
+    HIDDEN: "`{}` is not known to have passed: the rest of its line hid its status.",
+    UNCLEAR: "`{}` is not known to have passed: some command on its line failed.",
+    ELSEWHERE: "`{}` has not run in the right folder since this change.",
+}
+
+
+class Run(NamedTuple):
+    """A command line that the agent ran."""
+
+    command: str
+    dialect: str
+    # Where it began, relative to the project.
+    folder: str
+    # The project's absolute path.
+    root: str
+    started: int
+    ended: int
+    # That of the whole line.
+    outcome: str
+    # It is in the background now.
+    running: bool = False
+    # It was in the background, so a change while it ran need not be its own.
+    was_background: bool = False
+
+
+class Debt(NamedTuple):
+    """Why a `must-run` is not met."""
+
+    note: str
+    # A run that may yet meet it has not ended.
+    waiting: bool = False
+
+
+class Attempt(NamedTuple):
+    """What one line says about one wanted command."""
+
+    # When the line started, and the command's position in it.
+    order: tuple[int, int]
+    result: str
+
+
+def how_to_run(wanted: str) -> str:
+    advice = (
+        f"Run `{wanted}` after your last change, in the foreground, "
+        "with no `|`, `;` or `||` after it."
+    )
+    if not _steps(wanted):
+        return advice
+    piped = f"set -o pipefail; {wanted} 2>&1 | tail -40"
+    return f"{advice} To shorten its output in bash: `{piped}`."
+
+
+def debt(wanted: str, runs: list[Run], since: int) -> Debt | None:
+    """None if `wanted` is known to have passed after the change at `since`."""
+    steps = _steps(wanted)
+    if not steps:
+        steps = _steps(WHOLE)
+        runs = [x._replace(command=x.command.replace(wanted, WHOLE)) for x in runs]
+    earliest = (0, 0)
+    for step in steps:
+        tried = [_attempt(step, run, since) for run in runs]
+        attempts = sorted(x for x in tried if x and x.order >= earliest)
+        results = [attempt.result for attempt in attempts]
+        known = [result for result in results if result in (PASSED, FAILED)]
+        if known[-1:] != [PASSED]:
+            return _explain(wanted, results)
+        earliest = attempts[results.index(PASSED)].order
+    return None
+
+
+def ran(entry: Entry, runs: list[Run], since: int) -> bool:
+    """Did a command that `unless-ran` matches run after the change at `since`?"""
+    for run in runs:
+        line = shell.read(run.command, run.dialect)
+        if line is None:
+            continue
+        found = {x.position for x in _after(since, run, line) if _matches(entry, x)}
+        if not found:
+            continue
+        without_it = _outcomes(line, found, NEVER, trusting=True)
+        if not without_it & _reported(run):
+            return True
+    return False
+
+
+def _matches(entry: Entry, command: Command) -> bool:
+    """Does `unless-ran` match the command, and not just text that it is given?"""
+    if not command.layers or shell_match.is_idle(command.layers[-1], []):
+        return False
+    words = [word.text for word in command.words]
+    if not any(_search(entry, layer) for layer in (words, *command.layers)):
+        return False
+    inner = command.layers[-1]
+    if command.program in (*shell_effects.READERS, "git", "sed", "pkill"):
+        return not _search(entry, inner[1:])
+    is_about_packages = any(word in PACKAGE_VERBS for word in inner[1:2])
+    return not (is_about_packages and _search(entry, inner[2:]))
+
+
+def _search(entry: Entry, words: list[str]) -> bool:
+    text = " ".join('""' if " " in word else word for word in words)
+    return patterns.search(entry, "unless-ran", text)
+
+
+def _reported(run: Run) -> Outcomes:
+    return frozenset([run.outcome]) & EITHER or EITHER
+
+
+def _steps(wanted: str) -> list[Command]:
+    """The commands that must each pass. Empty unless only `&&` joins them."""
+    line = shell.read(wanted.replace(".\\", "./"))
+    if line is None or any(x.operator not in ("&&", "") for x in line.commands):
+        return []
+    steps = [x for x in line.commands if x.program not in shell.CHANGE_FOLDER]
+    if any(PASSED in _outcomes(line, {x.position}, FAILS) for x in steps):
+        return []
+    # From here on, a step's folder is empty if the entry names none.
+    first_cd = min(
+        (x.position for x in line.commands if x not in steps),
+        default=len(line.commands),
+    )
+    steps = [x if x.position > first_cd else x._replace(folder="") for x in steps]
+    return [step for step in steps if step.layers]
+
+
+def _attempt(step: Command, run: Run, since: int) -> Attempt | None:
+    """None if the line does not run the step after the change."""
+    line = shell.read(run.command, run.dialect)
+    if line is None:
+        return None
+    found = [
+        command
+        for command in _after(since, run, line)
+        if shell_match.is_run_of(step, command, functools.partial(_place, run, command))
+    ]
+    if not found:
+        return None
+    order = (run.started, found[-1].position)
+    here = {x.position for x in found if _is_right_place(step, _place(run, x))}
+    return Attempt(order, _result(run, line, here) if here else ELSEWHERE)
+
+
+def _result(run: Run, line: Line, positions: set[int]) -> str:
+    if run.outcome == FAILED:
+        if FAILED in _outcomes(line, positions, PASSES, trusting=True):
+            return UNCLEAR
+        if FAILED in _outcomes(line, positions, FAILS, trusting=True):
+            return FAILED
+        return UNCLEAR
+    if run.running:
+        return RUNNING
+    if PASSED in _outcomes(line, positions, FAILS):
+        return HIDDEN
+    return run.outcome
+
+
+def _outcomes(
+    line: Line, positions: set[int], supposed: Outcomes, trusting: bool = False
+) -> Outcomes:
+    """How the line can end. To trust is to suppose that `cd` and its like pass."""
+
+    def suppose(command: Command) -> Outcomes:
+        if command.position in positions:
+            return supposed
+        is_reliable = command.program in (*shell_effects.RELIABLE, "source", ".")
+        return PASSES if trusting and is_reliable else EITHER
+
+    return shell_status.outcomes(line.tree, suppose)
+
+
+def _explain(wanted: str, results: list[str]) -> Debt:
+    if RUNNING in results:
+        return Debt(NOTES[RUNNING].format(wanted), waiting=True)
+    if not results:
+        note = f"`{wanted}` has not run since this change."
+    elif FAILED in results and results[-1] != FAILED:
+        note = f"`{wanted}` failed, and no later run is known to have passed."
+    else:
+        note = NOTES[results[-1]].format(wanted)
+    return Debt(f"{note} {how_to_run(wanted)}")
+
+
+def _place(run: Run, command: Command, path: str = ".") -> str | None:
+    """A path as a command sees it, made relative to the project. None if unknown."""
+    root = shell.locate("/", run.root)
+    if root is None or command.folder is None:
+        return None
+    folder = shell.locate(shell.locate(root, run.folder), command.folder)
+    place = shell.locate(folder, path)
+    if place and run.dialect != "sh" and place.lower().startswith(root.lower()):
+        place = root + place[len(root) :]  # Windows ignores the case of letters.
+    return place and posixpath.relpath(place, root)
+
+
+def _is_right_place(step: Command, folder: str | None) -> bool:
+    if step.folder:
+        return folder == step.folder
+    return folder is None or folder.split("/")[0] != ".."
+
+
+def _after(since: int, run: Run, line: Line) -> list[Command]:
+    """The commands of a line that came after the change at `since`."""
+    if since <= run.started - FILE_CLOCK_LAG:
+        return line.commands
+    if run.was_background or run.outcome == BACKGROUND or since > run.ended:
+        return []
+    # The line made the change itself: in the last command that plainly writes,
+    # or else in the first that might.
+    writers = [x.position for x in line.commands if shell_effects.writes(x)]
+    others = [x.position for x in line.commands if not shell_effects.only_reads(x)]
+    start = max(writers, default=0)
+    if len(others) > 1:
+        # Only a command that acts alone is known to have made its own change.
+        start = max(start, others[0] + 1)
+    return line.commands[start:]
