@@ -59,7 +59,7 @@ def continues(earlier: list[Line], line: Line, block: Block) -> bool:
         return False
     if line.indent > first.indent:
         return True
-    if first.indent and before.endswith("`"):
+    if before.endswith("`") and (first.indent or KEY.match(first.text)):
         return False
     return _runs_on(first.text, before, line.text, block)
 
