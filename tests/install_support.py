@@ -15,6 +15,7 @@ LIST = ".claude/mistakes.md"
 RECORD = ".claude/mistakes.lock"
 SCRIPT = ".claude/hooks/mistakes.py"
 PACKAGE = ".claude/hooks/stop_hook"
+FORMATTERS = TEMPLATE / "tests/formatters/node_modules/.bin"
 
 USERS_FILES = {
     "app.py": "print('hello')\n",

@@ -2,7 +2,6 @@
 
 import json
 import os
-from pathlib import Path
 
 import pytest
 from install_support import (
@@ -21,7 +20,7 @@ from install_support import (
     snapshot,
 )
 
-from support import Project, run
+from support import Project
 
 WINDOWS_FILES = {
     path: "\ufeff" + text.rstrip().replace("\n", "\r\n")
@@ -36,7 +35,6 @@ def test_install_only_inserts_and_uninstall_puts_every_byte_back(files, tmp_path
     before = snapshot(project.root)
     told = install(project)
     assert "general, python" in told
-    assert ("check --all" in told) == bool(files[CONFIG])
     assert all(only_inserted(text, project.read(path)) for path, text in files.items())
     installed = snapshot(project.root)
     assert "up to date" in install(project)
@@ -91,22 +89,6 @@ def test_a_list_kept_elsewhere_is_included_once(tmp_path):
     assert project.read(LIST) == text
 
 
-@pytest.mark.parametrize(
-    ("setup", "hook"),
-    [
-        ("mkdir .husky && git config core.hooksPath .husky/_", ".husky/pre-commit"),
-        ("git config core.hooksPath githooks", "githooks/pre-commit"),
-        ("echo 'make lint' > .git/hooks/pre-commit", ".git/hooks/pre-commit"),
-    ],
-)
-def test_other_git_hooks_are_left_alone_and_given_the_line(setup, hook, tmp_path):
-    project = repo(tmp_path / "repo", {"README": ""})
-    project.sh(setup)
-    before = snapshot(project.root / ".git/hooks")
-    assert f"{hook}: python3 {SCRIPT} check --staged" in install(project)
-    assert snapshot(project.root / ".git/hooks") == before
-
-
 def test_an_ignored_claude_folder_does_not_break_a_teammates_commit(tmp_path):
     project = repo(tmp_path / "repo", {".gitignore": ".claude/\n"})
     assert "teammates will not get the check" in install(project)
@@ -117,30 +99,54 @@ def test_an_ignored_claude_folder_does_not_break_a_teammates_commit(tmp_path):
     assert clone.sh("git commit -m a", check=False).returncode == 0
 
 
+@pytest.mark.parametrize(
+    ("rule", "loss"), [(".claude/skills/", "/mistake"), (".claude/*", "the check")]
+)
+def test_ignored_files_are_named_with_a_command_that_shares_them(rule, loss, tmp_path):
+    project = repo(tmp_path / "repo", {".gitignore": f"{rule}\n"})
+    done = cookiecutter(project.root)
+    assert f"teammates will not get {loss}." in said(done)
+    assert f"teammates will not get {loss}." in project.cli("doctor").stdout
+    (line,) = [x for x in done.stdout.splitlines() if "git add" in x]
+    project.sh(line)
+    shared = project.sh("git ls-files").stdout
+    assert "SKILL.md" in shared and "__pycache__" not in shared
+    assert "teammates" not in install(project)
+
+
+def test_a_packages_own_install_is_pointed_out_from_both_sides(tmp_path):
+    top = repo(tmp_path / "repo", {"packages/api/app.py": ""})
+    inner = said(cookiecutter(top.root / "packages/api"))
+    assert f"sessions started in {top.root} do not use this list" in inner
+    assert "packages/api/ has an install of its own" in install(top)
+    assert "packages/api/ has an install of its own" in top.cli("doctor").stdout
+
+
 def test_a_commit_message_is_not_judged_as_a_file(project):
     project.use_list("- Say no more.\n  - forbid: `hush`\n")
     project.sh("pre-commit install --hook-type commit-msg")
     assert project.sh("git commit --allow-empty -m hush", check=False).returncode == 0
 
 
-def test_a_hook_that_all_repos_share_gets_a_guarded_line(tmp_path):
-    run("git", "config", "--global", "core.hooksPath", "~/hooks")
-    told = said(cookiecutter(tmp_path))
-    assert f"{Path.home()}/hooks/pre-commit: test ! -f {SCRIPT} || python3" in told
-
-
 @pytest.mark.parametrize(
-    "command", ["echo Reread MISTAKES.md", '"$CLAUDE_PROJECT_DIR"/.claude/reread.sh']
+    ("handler", "is_rival"),
+    [
+        ({"command": "echo Reread MISTAKES.md >&2; exit 2"}, True),
+        ({"command": '"$CLAUDE_PROJECT_DIR"/.claude/reread.sh'}, True),
+        ({"type": "prompt", "prompt": "Was tasks/lessons.md followed?"}, True),
+        ({"command": "echo 'Remember to update tasks/lessons.md'"}, False),
+    ],
 )
-def test_a_hand_made_review_hook_is_pointed_out_and_kept(command, tmp_path):
-    group = {"hooks": [{"type": "command", "command": command}]}
+def test_a_hand_made_review_hook_is_pointed_out_and_kept(handler, is_rival, tmp_path):
+    group = {"hooks": [{"type": "command", **handler}]}
     files = {
         SETTINGS: json.dumps({"hooks": {"Stop": [group]}}),
-        ".claude/reread.sh": "cat .claude/mistakes.md\n",
+        ".claude/reread.sh": "cat .claude/mistakes.md >&2\nexit 2\n",
+        "tasks/lessons.md": "- A hook blocks with exit 2.\n",
         CONFIG: "repos: []\n",
     }
     project = repo(tmp_path / "repo", files)
-    assert "Stop hook of your own" in install(project)
+    assert ("Stop hook of your own" in install(project)) == is_rival
     assert json.loads(project.read(SETTINGS))["hooks"]["Stop"][0] == group
 
 

@@ -21,8 +21,9 @@ WRITES = ("os.rename", "os.remove", "os.mkdir", "os.chmod")
 def render(tmp_path):
     """A render with few modules, since each one multiplies the places to stop at."""
     folder = Template(tmp_path / "template").root / SLUG
-    for module in (folder / PACKAGE).glob("*.py"):
-        if module.name != "__init__.py":
+    kept = ("__init__.py", "scan/__init__.py")
+    for module in list((folder / PACKAGE).rglob("*.py")):
+        if module.relative_to(folder / PACKAGE).as_posix() not in kept:
             module.unlink()
     return folder
 
@@ -40,7 +41,7 @@ def run_installer(render, root, uninstall=False, stop_at=None):
             os.kill(os.getpid(), signal.SIGKILL)
 
     request = dict.fromkeys(["dry_run", "in_place", "files_only"], False)
-    request |= {"target": root, "template": TEMPLATE, "languages": "go"}
+    request |= {"target": root, "template": TEMPLATE, "languages": "go", "agents": "auto"}
     child = os.fork()
     if child:
         return os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
@@ -60,7 +61,7 @@ def test_killed_at_every_write(job, render, tmp_path):
         project.write("Gemfile", "")
         old = Template(tmp_path / "old", "0.9.0")
         install(project, template=old.root)
-        for module in sorted((project.root / PACKAGE).glob("[a-z]*.py"))[2:]:
+        for module in sorted((project.root / PACKAGE).rglob("*.py"))[3:]:
             module.unlink()
         project.write(f"{PACKAGE}/__init__.py", "# Edited.\n")
     shutil.rmtree(project.root / ".git")

@@ -22,7 +22,7 @@ from install_support import (
 from installer import starters
 from installer.detect import detect
 from installer.project import Project as Target
-from stop_hook import Problem
+from stop_hook.errors import Problem
 from support import BIN, TEMPLATE, Project, run
 
 SETS = starters.load(TEMPLATE / "starters")
@@ -32,19 +32,11 @@ SWALLOW = "try:\n    run()\nexcept Exception:\n    pass\n"
 def test_a_new_folder_becomes_a_repo_whose_commits_are_checked(tmp_path):
     told = said(cookiecutter(tmp_path, "languages=py"))
     project = Project(tmp_path / "my-project")
-    assert "git init, pre-commit install" in told and "general, python" in told
+    assert "Ran git init" in told and "general, python" in told
     project.sh("git add -A && git commit -m start")
     project.write("app.py", SWALLOW)
     refused = project.sh("git add -A && git commit -m swallow", check=False)
     assert refused.returncode and "app.py:3" in said(refused)
-
-
-def test_without_pre_commit_it_says_what_is_left(tmp_path):
-    tools = tmp_path / "tools"
-    tools.mkdir()
-    (tools / "git").symlink_to(shutil.which("git"))
-    told = said(cookiecutter(tmp_path, env={**os.environ, "PATH": str(tools)}))
-    assert "pipx install pre-commit && pre-commit install" in told
 
 
 def test_without_git_it_installs_and_says_what_is_left(tmp_path):

@@ -7,7 +7,7 @@ import yaml
 from install_support import CONFIG, only_inserted, shipped
 
 from installer import manifest, precommit
-from stop_hook import Problem
+from stop_hook.errors import Problem
 from support import BIN, run
 
 SHIPPED = shipped(CONFIG)

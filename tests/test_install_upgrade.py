@@ -20,7 +20,8 @@ from install_support import (
 )
 
 from installer import manifest, owned
-from stop_hook import VERSION, Problem
+from stop_hook import VERSION
+from stop_hook.errors import Problem
 from support import BIN, Project, run
 
 MODULE = f"{PACKAGE}/errors.py"
@@ -108,9 +109,11 @@ def test_an_edited_hook_file_is_backed_up_once_and_named(project):
     ],
 )
 def test_an_edit_is_not_taken_for_a_formatters_work(edited):
-    fingerprint = owned.fingerprint(b"if a:\n    b = (c + d) * 2\ne('f g')\n")
-    assert owned.fits(b'if (a):\n\tb = (c+d)*2\n\ne(\n\t"f g",\n)\n', fingerprint)
-    assert not owned.fits(edited, fingerprint)
+    fingerprint = owned.fingerprint(MODULE, b"if a:\n    b = (c + d) * 2\ne('f g')\n")
+    assert owned.fits(
+        MODULE, b'if (a):\n\tb = (c+d)*2\n\ne(\n\t"f g",\n)\n', fingerprint
+    )
+    assert not owned.fits(MODULE, edited, fingerprint)
 
 
 def test_a_teammates_renamed_autocrlf_clone_is_up_to_date(project, tmp_path):

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from installer.project import Project
 from installer.starters import Starter
-from stop_hook import globs
+from stop_hook.rules import globs
 
 # Other people's code and build output, even where it is committed, and our own.
 FOREIGN_FOLDERS = """

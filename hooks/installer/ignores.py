@@ -1,4 +1,4 @@
-"""Our rules in .claude/.gitignore."""
+"""Our rules in the files of .claude that hold one rule to a line."""
 
 from __future__ import annotations
 
@@ -6,7 +6,7 @@ import re
 
 from installer.spans import insert_lines, remove_lines
 
-PATH = ".claude/.gitignore"
+PATHS = (".claude/.gitignore", ".claude/.gitattributes", ".claude/.ignore")
 
 
 def find(text: str, rule: str) -> re.Match[str] | None:

@@ -13,10 +13,10 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from installer import commits, manifest, message, owned, plan, starters
+from installer import commits, manifest, message, owned, plan, starters, vendored
 from installer.plan import Change
 from installer.project import Project
-from stop_hook import Problem
+from stop_hook.errors import Problem
 
 CACHE = "__pycache__"
 
@@ -64,22 +64,21 @@ def exclusive(folder: str) -> Iterator[None]:
 def run(request: dict[str, Any], render: Path) -> str:
     project = Project(Path(request["target"]).resolve(), request["in_place"])
     uninstall, dry_run = request["uninstall"], request["dry_run"]
-    todo = plan.start(project, read_render(render))
+    todo = plan.start(project, vendored.marked(read_render(render)))
     if uninstall:
         plan.uninstall(todo)
         wiring = commits.disconnect(todo)
     else:
         sets = starters.load(Path(request["template"], "starters"))
-        plan.install(todo, sets, request["languages"])
+        plan.install(todo, sets, request["languages"], request["agents"])
         wiring = commits.Wiring() if request["files_only"] else commits.connect(todo)
         todo.notes += message.observations(todo)
     for change in todo.changes:
         check_writable(project, change.path)
 
     failed = carry_out(todo, wiring) if todo.changes and not dry_run else []
-    done = [
-        command for command in wiring.before + wiring.after if command not in failed
-    ]
+    commands = [step.command for step in wiring.before + wiring.after]
+    done = [command for command in commands if command not in failed]
     notes = [*todo.notes, *wiring.notes]
     notes += [f"`{command}` failed. Run it yourself to see why." for command in failed]
     report = message.closing(todo, done, notes, uninstall, dry_run)
@@ -124,14 +123,16 @@ def carry_out(todo: plan.Plan, wiring: commits.Wiring) -> list[str]:
         with contextlib.suppress(OSError):
             draft(project.locate(path)).unlink()
     with staged(project, todo.changes):
-        failed = [c for c in wiring.before if not succeeds(project, c)]
+        failed = [step.command for step in wiring.before if not succeeds(step)]
         if any(change.path.endswith(".py") for change in files):
             # Bytecode is trusted by size and whole seconds, and so can outlive a file.
             clear_bytecode(project.root / owned.PACKAGE)
         for change in files:
             commit(project, change)
-        failed += [c for c in wiring.after if not succeeds(project, c)]
-        for path in {*todo.own_files(), *(todo.record.files if todo.record else ())}:
+        failed += [step.command for step in wiring.after if not succeeds(step)]
+        deleted = [change.path for change in files if change.new is None]
+        recorded = todo.record.files if todo.record else {}
+        for path in {*todo.own_files(), *recorded, *deleted}:
             prune(project, (project.root / path).parent)
         for change in record:
             commit(project, change)
@@ -199,11 +200,9 @@ def prune(project: Project, folder: Path) -> None:
         folder = folder.parent
 
 
-def succeeds(project: Project, command: str) -> bool:
+def succeeds(step: commits.Step) -> bool:
     try:
-        subprocess.run(
-            command.split(), cwd=project.root, capture_output=True, check=True
-        )
-    except (OSError, subprocess.CalledProcessError):
+        step.action()
+    except (OSError, subprocess.CalledProcessError, Problem):
         return False
     return True

@@ -9,12 +9,13 @@ from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
-from stop_hook import Problem
+from stop_hook.errors import Problem
 
 PATH = ".claude/mistakes.lock"
 FORMAT = 1
 # The record comes with the repo, so it must not be able to name just any file.
 OWNED = re.compile(r"\.claude/(hooks|skills)(/\w[\w.-]*)+")
+SPREAD_ARRAY = re.compile(r'(?m)^(.*": )(\[\n(?: *".*\n)+ *\])(,?)')
 
 Digests = dict[str, str]
 
@@ -25,6 +26,8 @@ class Record:
     files: Digests = field(default_factory=dict)
     # By event, then by field.
     handlers: dict[str, Digests] = field(default_factory=dict)
+    # The same for each agent that `_agents` asked for.
+    agents: dict[str, dict[str, Digests]] = field(default_factory=dict)
     pre_commit: Digests = field(default_factory=dict)
     # By set, then by entry id.
     starters: dict[str, Digests] = field(default_factory=dict)
@@ -43,6 +46,9 @@ def load(content: bytes) -> Record | None:
         record = Record(**data)
         maps = [record.files, record.pre_commit]
         maps += [*record.handlers.values(), *record.starters.values()]
+        maps += [
+            fields for agent in record.agents.values() for fields in agent.values()
+        ]
         lists = [record.includes, *record.found.values()]
         texts = [record.version, *(v for m in maps for v in m.values())]
     except (ValueError, TypeError, KeyError, AttributeError):
@@ -57,7 +63,14 @@ def load(content: bytes) -> Record | None:
 
 def dump(record: Record) -> bytes:
     used = {key: value for key, value in asdict(record).items() if value}
-    return (json.dumps({"format": FORMAT, **used}, indent=2) + "\n").encode()
+    text = json.dumps({"format": FORMAT, **used}, indent=2) + "\n"
+    return SPREAD_ARRAY.sub(on_one_line, text).encode()
+
+
+def on_one_line(member: re.Match[str]) -> str:
+    """prettier puts an array on one line where it fits."""
+    line = member[1] + json.dumps(json.loads(member[2])) + member[3]
+    return line if len(line) <= 80 else member[0]
 
 
 def digest(content: bytes) -> str:

@@ -8,26 +8,26 @@ import textwrap
 from collections.abc import Iterator
 from pathlib import PurePosixPath
 
-from installer import precommit, settings
+from installer import manifest, settings, tools
 from installer.listtext import PATH as LIST
-from installer.owned import ENTRY_POINT
 from installer.plan import MERGED, Change, Plan
 from installer.starters import GENERAL
-from stop_hook import VERSION, Problem
+from stop_hook import VERSION
+from stop_hook.commands import reach
+from stop_hook.errors import Problem
 
 NAME = "stop-hook-template"
 WIDTH = 80
 NAMES_A_LIST = re.compile(r"(mistakes|lessons)\.md", re.IGNORECASE)
+HOLDS_THE_AGENT = re.compile(r"decision\W+block|(exit|return)\W+2\b|additionalContext")
 
 
 def observations(plan: Plan) -> Iterator[str]:
     """What the user should know about their own setup after an install."""
     project, text = plan.project, plan.text(settings.PATH)
-    if ignored := project.ignored(ENTRY_POINT, LIST, settings.PATH):
-        yield (
-            f"Git ignores {', '.join(ignored)}, so teammates will not get the check. "
-            "Their commits still work."
-        )
+    installed = [path for path in plan.shipped if path.startswith(".claude/")]
+    if project.repo:
+        yield from reach.notes(str(project.root), [*installed, manifest.PATH])
     if settings.load(text).get("disableAllHooks") is True:
         yield f"{settings.PATH} sets disableAllHooks, so no turn is checked."
     for path in (settings.PATH, ".claude/settings.local.json"):
@@ -36,12 +36,8 @@ def observations(plan: Plan) -> Iterator[str]:
                 f"{path} has a Stop hook of your own that rereads a list of mistakes. "
                 "It was left in place; remove it unless you want two reviews."
             )
-    config = plan.text(precommit.PATH)
-    if config.strip() and not precommit.our_hook(config):
-        yield (
-            "`pre-commit run --all-files`, as in CI, now judges old code too. To see "
-            f"those findings:\npython3 {ENTRY_POINT} check --all"
-        )
+    if plan.changes:
+        yield from tools.notes(project)
 
 
 def has_hand_made_review(plan: Plan, path: str) -> bool:
@@ -49,13 +45,18 @@ def has_hand_made_review(plan: Plan, path: str) -> bool:
         handlers = list(settings.handlers(plan.project.peek(path).lstrip("\ufeff")))
     except Problem:
         return False
-    for handler in handlers:
-        if handler.event == "Stop" and not handler.is_ours:
-            relative = re.sub(r"\$\{?CLAUDE_PROJECT_DIR\}?\"?/", "", handler.action)
-            scripts = map(plan.project.peek, re.findall(r"[\w./-]+\.\w+", relative))
-            if any(map(NAMES_A_LIST.search, (handler.action, *scripts))):
-                return True
-    return False
+    theirs = [x for x in handlers if x.event == "Stop" and not x.is_ours]
+    return any(is_review(plan, handler) for handler in theirs)
+
+
+def is_review(plan: Plan, handler: settings.Handler) -> bool:
+    """It names a list, and can send the agent back. A printed reminder cannot."""
+    relative = re.sub(r"\$\{?CLAUDE_PROJECT_DIR\}?\"?/", "", handler.action)
+    paths = re.findall(r"[\w./-]+\.\w+", relative)
+    scripts = [plan.project.peek(path) for path in paths if not path.endswith(".md")]
+    code = "\n".join([handler.action, *scripts])
+    can_hold = "prompt" in handler.fields or HOLDS_THE_AGENT.search(code)
+    return bool(can_hold and NAMES_A_LIST.search(code))
 
 
 def headline(plan: Plan, uninstall: bool, dry_run: bool) -> str:

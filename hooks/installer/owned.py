@@ -8,11 +8,13 @@ import re
 
 from installer import manifest
 from installer.project import Project
-from stop_hook import Problem
+from stop_hook.errors import Problem
 
 ENTRY_POINT = ".claude/hooks/mistakes.py"
 PACKAGE = ".claude/hooks/stop_hook"
 LAYOUT = b" \t\r\n\"'(),\\"
+# Spacing, bullets, list numbers, emphasis, escapes, fences, rules and heading marks.
+MARKDOWN_LAYOUT = re.compile(rb"""(?<!\S)\d+[.)](?!\S)|[-\s*_+\\`~>#'"]""")
 
 
 def installed_version(project: Project) -> str:
@@ -32,18 +34,20 @@ def check_entry_point(project: Project) -> None:
         )
 
 
-def fingerprint(content: bytes, recorded: str = "") -> str:
+def fingerprint(path: str, content: bytes, recorded: str = "") -> str:
     """A digest of the bytes, then one of their shape.
 
     The recorded one is kept while it fits, so that a re-run under another Python,
     whose syntax trees may differ, has nothing to rewrite.
     """
     exact = manifest.digest(content)
-    return recorded if recorded.startswith(exact) else f"{exact} {shape(content)}"
+    return recorded if recorded.startswith(exact) else f"{exact} {shape(path, content)}"
 
 
-def shape(content: bytes) -> str:
-    """A digest that a Python formatter does not change, and an edit does."""
+def shape(path: str, content: bytes) -> str:
+    """A digest that a formatter does not change, and an edit does."""
+    if path.endswith(".md"):
+        return manifest.digest(MARKDOWN_LAYOUT.sub(b"", content))
     try:
         nodes = list(ast.walk(ast.parse(content)))
     except (SyntaxError, ValueError):
@@ -54,9 +58,9 @@ def shape(content: bytes) -> str:
     return manifest.digest(words + ascii([kinds, values]).encode())
 
 
-def fits(content: bytes, fingerprint: str) -> bool:
+def fits(path: str, content: bytes, fingerprint: str) -> bool:
     exact, _, shaped = fingerprint.partition(" ")
-    return manifest.digest(content) == exact or shape(content) == shaped
+    return manifest.digest(content) == exact or shape(path, content) == shaped
 
 
 def backup_path(project: Project, path: str, content: bytes) -> str:

@@ -5,18 +5,34 @@ from __future__ import annotations
 import os
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import partial
+from pathlib import Path
 from typing import NamedTuple
 
-from installer import ignores, lists, manifest, owned, precommit, settings, starters
+from installer import (
+    agents,
+    discover,
+    ignores,
+    lists,
+    manifest,
+    owned,
+    precommit,
+    prek,
+    settings,
+    starters,
+    tools,
+)
 from installer.detect import detect
 from installer.listtext import PATH as LIST
-from installer.manifest import Record
+from installer.manifest import Digests, Record
 from installer.project import Project
-from stop_hook import VERSION, Problem
+from stop_hook import VERSION
+from stop_hook.commands.commits import CONFIGS, TOML, YAML, YML, runner
+from stop_hook.errors import Problem
+from stop_hook.hosts.wiring import CLAUDE, OPTIONAL, Agent
 
 BOM = "\ufeff"
-MERGED = (ignores.PATH, LIST, settings.PATH, precommit.PATH)
-OTHER_LISTS = ("MISTAKES.md", "tasks/lessons.md", ".claude/lessons.md")
+MERGED = (*ignores.PATHS, LIST, *(x.config for x in (CLAUDE, *OPTIONAL)), *CONFIGS)
 PERSONAL_LIST = "mistakes.local.md"
 
 
@@ -84,12 +100,14 @@ def start(project: Project, shipped: dict[str, bytes]) -> Plan:
     return Plan(project, shipped, record, previous=versions[0] or versions[1])
 
 
-def install(plan: Plan, sets: dict[str, starters.Starter], languages: str) -> None:
+def install(
+    plan: Plan, sets: dict[str, starters.Starter], languages: str, wanted_agents: str
+) -> None:
     new = Record(VERSION)
     install_list(plan, new, sets, languages)
     install_files(plan, new)
     install_ignores(plan, new)
-    install_settings(plan, new)
+    install_agents(plan, new, wanted_agents)
     install_pre_commit(plan, new)
     if plan.previous and not plan.record:
         plan.notes.append(
@@ -114,7 +132,8 @@ def install_list(
 
     chosen = {name: texts[name] for name in starters.choose(languages, sets, auto)}
     offered = old.includes if old and text.strip() else []
-    includes = [path for path in other_lists(plan.project) if path not in offered]
+    found = discover.find(plan.project)
+    includes = [path for path in found.plain if path not in offered]
     merged = lists.merge(text, plan.source(LIST), chosen, base, includes)
     plan.put_text(LIST, merged.text)
     plan.merged_list, new.starters = merged, merged.starters
@@ -122,6 +141,13 @@ def install_list(
     for path in new.includes:
         if path not in offered and f"`{path}`" not in text:
             plan.notes.append(f"{LIST} includes your {path}, which is read in place.")
+    doubtful = [path for path in found.doubtful if f"`{path}`" not in merged.text]
+    if doubtful and plan.previous != VERSION:
+        plan.notes.append(
+            f"These may be lists of mistakes: {', '.join(doubtful)}. To have one read, "
+            f"add a line like this at the top of {LIST}, or of {PERSONAL_LIST} if git "
+            f"ignores that list:\n- include: `{doubtful[0]}`"
+        )
     if merged.held_back:
         plan.notes.append(
             f"Some changes to {LIST} were left out, because your own entries would "
@@ -130,32 +156,19 @@ def install_list(
         )
 
 
-def other_lists(project: Project) -> list[str]:
-    """Lists under a usual name, in any letter case, that are not the list itself."""
-    found = []
-    for usual in OTHER_LISTS:
-        folder, slash, name = usual.rpartition("/")
-        for actual in project.names(folder):
-            path = folder + slash + actual
-            if actual.lower() == name.lower() and project.peek(path).strip():
-                found.append(path)
-    by_file = {project.locate(path): path for path in found}
-    return [path for file, path in by_file.items() if file != project.locate(LIST)]
-
-
 def install_files(plan: Plan, new: Record) -> None:
     files, old = plan.own_files(), plan.record.files if plan.record else {}
     if not plan.previous:
         owned.check_entry_point(plan.project)
-    new.files = {p: owned.fingerprint(files[p], old.get(p, "")) for p in files}
+    new.files = {p: owned.fingerprint(p, files[p], old.get(p, "")) for p in files}
     backups = []
     # The package before the script that imports it, and removals after both.
     order = sorted(files, key=lambda path: -path.count("/"))
     for path in dict.fromkeys([*order, *old]):
         current = plan.project.read(path)
-        if current is not None and owned.fits(current, new.files.get(path, "")):
+        if current is not None and owned.fits(path, current, new.files.get(path, "")):
             continue
-        if current and not owned.fits(current, old.get(path, "")):
+        if current and not owned.fits(path, current, old.get(path, "")):
             backups.append(owned.backup_path(plan.project, path, current))
             plan.put(backups[-1], current)
         plan.put(path, files.get(path))
@@ -175,28 +188,76 @@ def note_found(plan: Plan, new: Record, path: str, found: list[str]) -> None:
 
 
 def install_ignores(plan: Plan, new: Record) -> None:
-    text, shipped = plan.text(ignores.PATH), plan.source(ignores.PATH)
-    found = [] if plan.record else ignores.found(text, shipped)
-    note_found(plan, new, ignores.PATH, found)
-    plan.put_text(ignores.PATH, ignores.merge(text, shipped))
+    for path in ignores.PATHS:
+        text, shipped = plan.text(path), plan.source(path)
+        note_found(plan, new, path, [] if plan.record else ignores.found(text, shipped))
+        plan.put_text(path, ignores.merge(text, shipped))
 
 
-def install_settings(plan: Plan, new: Record) -> None:
-    text, shipped = plan.text(settings.PATH), plan.source(settings.PATH)
-    base = plan.record.handlers if plan.record else {}
-    plan.put_text(settings.PATH, settings.merge(text, shipped, base))
-    new.handlers = settings.shipped_digests(shipped)
-    note_found(
-        plan, new, settings.PATH, [] if settings.ours(text) else settings.found(text)
-    )
+def install_agents(plan: Plan, new: Record, answer: str) -> None:
+    old, wired = plan.record or Record(), agents.wired(plan.project)
+    before = [x for x in OPTIONAL if x in wired or x.name in old.agents]
+    chosen = agents.choose(answer, before)
+    new.handlers = wire(plan, new, CLAUDE, plan.source(CLAUDE.config), old.handlers)
+    for agent in OPTIONAL:
+        if agent in chosen:
+            base = old.agents.get(agent.name, {})
+            new.agents[agent.name] = wire(plan, new, agent, agents.shipped(agent), base)
+        elif agent in wired:
+            text, found = plan.text(agent.config), old.found.get(agent.config, [])
+            plan.put_text(agent.config, settings.remove(text, found, agent))
+    plan.notes += agents.notes(plan.project, before, chosen)
+
+
+def wire(
+    plan: Plan, new: Record, agent: Agent, shipped: str, base: dict[str, Digests]
+) -> dict[str, Digests]:
+    """Merge our handlers into an agent's config, and return their digests."""
+    text = plan.text(agent.config)
+    if not text.strip():
+        shipped = tools.in_their_indent(plan.project, shipped)
+    plan.put_text(agent.config, settings.merge(text, shipped, base, agent))
+    found = [] if settings.ours(text) else settings.found(text)
+    note_found(plan, new, agent.config, found)
+    return settings.shipped_digests(shipped)
 
 
 def install_pre_commit(plan: Plan, new: Record) -> None:
-    text, shipped = plan.text(precommit.PATH), plan.source(precommit.PATH)
+    shipped = plan.source(YAML)
     base = plan.record.pre_commit if plan.record else None
-    plan.put_text(precommit.PATH, precommit.merge(text, shipped, base))
-    new.pre_commit = manifest.digests(precommit.wanted_hook(text, shipped))
-    note_found(plan, new, precommit.PATH, precommit.found(text))
+    chosen = choose_configs(plan)
+    # A config that we added beside the user's own goes. Its hook moves over as it is.
+    retired = "" if YAML in chosen else plan.text(YAML)
+    for path in chosen:
+        text = plan.text(path)
+        form = prek if path == TOML else precommit
+        with precommit.named(path):
+            note_found(plan, new, path, form.found(text))
+            new.pre_commit = manifest.digests(form.wanted_hook(text, shipped))
+            if retired:
+                text = form.merge(text, retired, None)
+            plan.put_text(path, form.merge(text, shipped, base))
+    if retired:
+        plan.put(YAML, None)
+
+
+def choose_configs(plan: Plan) -> list[str]:
+    """The configs that get our hook: the user's own, or else a new one."""
+    present = [path for path in CONFIGS if plan.project.read(path) is not None]
+    if len(present) > 1 and YAML in present and is_only_ours(plan.text(YAML)):
+        # prek prefers this file to a .yml, and would skip the user's hooks there.
+        present.remove(YAML)
+    if present:
+        return present
+    setup = plan.project.setup
+    if setup and setup.manager:
+        script = Project(Path(setup.top)).peek(setup.manager.file)
+        return [YAML] if runner(script) else []  # Otherwise nothing would run it.
+    return [YAML]
+
+
+def is_only_ours(config: str) -> bool:
+    return precommit.remove(config, []) is None
 
 
 def uninstall(plan: Plan) -> None:
@@ -206,21 +267,25 @@ def uninstall(plan: Plan) -> None:
         if project.read(path) is not None:
             plan.put_text(path, remove(plan.text(path), record.found.get(path, [])))
 
-    def remove_ignores(text: str, keep: list[str]) -> str | None:
-        shipped = plan.source(ignores.PATH)
+    def remove_ignores(shipped: str, text: str, keep: list[str]) -> str | None:
         if os.path.lexists(project.root / ".claude" / PERSONAL_LIST):
             keep = keep + [rule for rule in shipped.split() if PERSONAL_LIST in rule]
         return ignores.remove(text, shipped, keep)
 
-    unmerge(settings.PATH, settings.remove)
-    unmerge(precommit.PATH, precommit.remove)
+    for agent in (CLAUDE, *agents.wired(project)):
+        unmerge(agent.config, partial(settings.remove, agent=agent))
+    unmerge(TOML, prek.remove)
+    for path in (YAML, YML):
+        with precommit.named(path):
+            unmerge(path, precommit.remove)
     files, left = plan.own_files(), []
     for path in sorted({*files, *record.files}):
         current = project.read(path)
         if current is None:
             continue
-        if owned.fits(current, record.files.get(path, "")) or (
-            path in files and owned.fits(current, owned.fingerprint(files[path]))
+        if owned.fits(path, current, record.files.get(path, "")) or (
+            path in files
+            and owned.fits(path, current, owned.fingerprint(path, files[path]))
         ):
             plan.put(path, None)
         else:
@@ -228,5 +293,6 @@ def uninstall(plan: Plan) -> None:
     if left and plan.previous:
         plan.notes.append(f"Kept, since not as we shipped them: {', '.join(left)}")
     if plan.record or plan.changes:
-        unmerge(ignores.PATH, remove_ignores)
+        for path in ignores.PATHS:
+            unmerge(path, partial(remove_ignores, plan.source(path)))
     plan.put(manifest.PATH, None)

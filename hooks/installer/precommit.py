@@ -6,6 +6,7 @@ parses to exactly the data that was meant.
 
 from __future__ import annotations
 
+import contextlib
 import json
 import re
 from collections.abc import Iterable, Iterator
@@ -16,10 +17,20 @@ import yaml
 from installer import yamltext
 from installer.manifest import Digests, field_updates
 from installer.spans import Span, column, insert_lines, line_start, splice
-from stop_hook import Problem
+from stop_hook.commands.commits import YAML
+from stop_hook.errors import Problem
 
-PATH = ".pre-commit-config.yaml"
+PATH = YAML
 REDO = "Delete the hook `mistakes` and run this again."
+
+
+@contextlib.contextmanager
+def named(path: str) -> Iterator[None]:
+    """Have the problems raised inside name this file, and not the usual one."""
+    try:
+        yield
+    except Problem as problem:
+        raise Problem(str(problem).replace(PATH, path, 1)) from None
 
 
 def load(text: str) -> Any:
@@ -60,7 +71,7 @@ def locate(data: Any) -> tuple[int, int] | None:
         hooks = repo.get("hooks") if isinstance(repo, dict) else None
         for j, hook in enumerate(hooks if isinstance(hooks, list) else []):
             named = isinstance(hook, dict) and hook.get("id") == "mistakes"
-            if named and "mistakes.py" in str(hook.get("entry")):
+            if named and re.search(r"mistakes\.(py|run)", str(hook.get("entry"))):
                 return i, j
     return None
 

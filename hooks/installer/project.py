@@ -8,7 +8,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-from stop_hook import Problem
+from stop_hook.commands import commits
+from stop_hook.errors import Problem
 
 
 @dataclass
@@ -78,3 +79,8 @@ class Project:
     def ignored(self, *paths: str) -> list[str]:
         exists = self.root.is_dir()
         return self.git("check-ignore", "--", *paths).splitlines() if exists else []
+
+    @cached_property
+    def setup(self) -> commits.Setup | None:
+        """What git does before a commit, as it was before this run."""
+        return commits.survey(str(self.repo), str(self.root)) if self.repo else None
