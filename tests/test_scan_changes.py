@@ -115,7 +115,8 @@ def test_what_is_no_change_and_hides_none(case):
     ],
 )
 def test_the_lines_of_a_changed_file(file, line, added, removed):
-    assert compare(file).files == [(file[0], file[0], line, added, removed)]
+    (found,) = compare(file).files
+    assert (found.line, found.added, found.removed) == (line, added, removed)
 
 
 def test_skipped_deleted_and_created():
@@ -211,3 +212,29 @@ def test_notebooks_are_read_as_code():
 def test_a_match_that_starts_in_a_comment_hides_none_after_it():
     rule = entry(r"eval\([^)]*\)")
     assert places(rule, ("a.py", "", "# eval(\neval(x)\n")) == ["a.py:2"]
+
+
+def test_nearby_lines_are_those_around_an_addition_or_a_gap():
+    old = [f"line{n}" for n in range(100)]
+    new = [*old[:5], "added", *old[5:8], "too", *old[8:60], *old[61:]]
+    (found,) = compare(("a.py", "\n".join(old), "\n".join(new))).files
+    assert found.nearby == old[:18] + old[50:60] + old[61:72]
+
+
+@pytest.mark.parametrize(
+    ("path", "text", "found"),
+    [
+        ("a.md", "```diff\n<<<<<<< HEAD\n```\n", False),
+        ("a.MD", "~~~\n<<<<<<< HEAD\n~~~~ \n", False),
+        ("a.md", "1. ```\n<<<<<<< HEAD\n   ```\n", False),
+        ("a.md", "````\n```\n<<<<<<< HEAD\n```\n````\n", False),
+        ("a.md", "```\n```sh\n<<<<<<< HEAD\n```\n", False),
+        ("a.md", "```\na\n```\n<<<<<<< HEAD\n```\nb\n```\n", True),
+        ("a.md", "```a``` b\n<<<<<<< HEAD\n```\n", True),
+        ("a.md", "```\n<<<<<<< HEAD\n", True),
+        ("a.py", '"""\n```\n<<<<<<< HEAD\n```\n"""\n', True),
+    ],
+)
+def test_unfenced_leaves_out_only_the_examples_in_markdown(path, text, found):
+    assert bool(hits(entry("^<{7} ", where="unfenced"), (path, "", text))) == found
+    assert hits(entry("^<{7} ", where="code"), ("a.md", "", text))

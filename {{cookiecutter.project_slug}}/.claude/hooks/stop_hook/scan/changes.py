@@ -14,6 +14,8 @@ from . import diff, layout, text
 from .diff import Pair
 from .model import ChangedFile, FileChange
 
+NEARBY = 10  # Lines on each side of a change that show what it is about.
+
 
 class Comparison(NamedTuple):
     # The files that really changed, sorted by their shown names.
@@ -168,16 +170,24 @@ def _changed_file(
     pair: Pair, added: dict[int, str], removed: dict[int, str]
 ) -> ChangedFile:
     new, old = pair.new.text, pair.old.text
-    if added:
-        first = min(added)
-    elif removed:
-        first = pair.old.places[min(removed)]
-    else:
-        first = min(pair.new.edits, default=0)
+    gaps = [pair.old.places[index] for index in removed]
+    edits = list(added) or gaps or pair.new.edits
+    nearby = _around([*added, *gaps] or edits, len(new.lines))
     return ChangedFile(
         path=new.path,
         shown=pair.shown,
-        line=new.number(first),
+        line=new.number(min(edits, default=0)),
         added=[new.lines[index] for index in added],
         removed=[old.lines[index] for index in removed],
+        nearby=[new.lines[n] for n in nearby if n not in added and new.lines[n]],
     )
+
+
+def _around(indexes: list[int], count: int) -> list[int]:
+    """The indexes below `count` that are near any of these, in order."""
+    found: list[int] = []
+    following = 0
+    for index in sorted(indexes):
+        found += range(max(index - NEARBY, following), min(index + NEARBY + 1, count))
+        following = index + NEARBY + 1
+    return found

@@ -60,8 +60,11 @@ def serve() -> None:
     """Answer requests until the input ends. One that takes too long ends us."""
     import faulthandler
 
-    while sys.stdin.buffer.peek(1):  # type: ignore[union-attr,attr-defined,unused-ignore]
-        seconds, request = marshal.load(sys.stdin.buffer)
+    while True:
+        try:
+            seconds, request = marshal.load(sys.stdin.buffer)
+        except EOFError:
+            return
         faulthandler.dump_traceback_later(seconds, exit=True)
         found = find(*request)
         faulthandler.cancel_dump_traceback_later()

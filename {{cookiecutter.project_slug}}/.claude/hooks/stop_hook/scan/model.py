@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from ..rules.model import Entry
@@ -36,6 +37,8 @@ class ChangedFile(NamedTuple):
     added: list[str]
     # The lines that are gone, and did not move elsewhere.
     removed: list[str]
+    # The other lines of the new version that are close to any of those.
+    nearby: Sequence[str] = ()
 
 
 class Hit(NamedTuple):

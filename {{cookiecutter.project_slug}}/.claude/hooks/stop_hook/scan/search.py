@@ -164,14 +164,22 @@ def _matches(
         for pattern in possible:
             found = patterns.find(pattern, version.text, windows, [])
             # Comments and strings are costly to find, so they wait for a match.
-            if found and query.entry.get("in") == ["code"]:
-                skip = [(span.start, span.end) for span in version.spans]
+            if found and (skip := _ignored(query.entry, version)):
                 found = patterns.find(pattern, version.text, windows, skip)
             ranges += found
     except patterns.TooSlow:
         query.slow.append(shown)
         return []
     return [Match(shown, version, start, end) for start, end in sorted(ranges)]
+
+
+def _ignored(entry: Entry, version: Text) -> Ranges:
+    """Where the entry's `in` key lets no match start."""
+    if entry.get("in") == ["code"]:
+        return [(span.start, span.end) for span in version.spans]
+    if entry.get("in") == ["unfenced"]:
+        return version.fences
+    return []
 
 
 def _hits(query: Query, matches: list[Match], pairs: list[Pair]) -> list[Hit]:

@@ -12,6 +12,10 @@ from itertools import accumulate
 
 from . import languages, lexer
 
+MARKDOWN = (".md", ".markdown", ".mdx", ".mdc")
+FENCE = (
+    r"(?m)^[ \t>]*(?:(?:[-*+]|\d+[.)]) +)?(?P<mark>`{3,}|~{3,}(?!~))(?P<info>[^`\n]*)$"
+)
 JSON_STRING = r'"[^"\\]*(?:\\.[^"\\]*)*"'
 CELL_SOURCE = rf'"source"\s*:\s*({JSON_STRING}|\[(?:[\s,]|{JSON_STRING})*\])'
 
@@ -47,6 +51,21 @@ class Text:
         if not self.language:
             return []
         return list(lexer.spans(self.text, self.language))
+
+    @cached_property
+    def fences(self) -> list[tuple[int, int]]:
+        """Where a Markdown file's fenced blocks are. An unclosed one is left out."""
+        if not self.path.lower().endswith(MARKDOWN):
+            return []
+        found = []
+        opener = None
+        for match in re.finditer(FENCE, self.text):
+            if not opener:
+                opener = match
+            elif match["mark"].startswith(opener["mark"]) and not match["info"].strip():
+                found.append((opener.start(), match.end()))
+                opener = None
+        return found
 
     def index(self, offset: int) -> int:
         """The line that holds an offset."""
