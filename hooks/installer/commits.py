@@ -86,8 +86,8 @@ def start_repo(plan: Plan) -> Wiring:
     if plan.record is None and new and shutil.which("git"):
         return add_plain_hook(project, Wiring(after=[run(project, "git init")]))
     note = (
-        "This is not a git repo. To check commits, and what shell commands change:\n"
-        f"git init && {INSTALL_HOOK}"
+        "This is not a git repo. To check commits, and what shell commands change, "
+        + commits.NO_REPO.cure
     )
     return Wiring(notes=[note])
 

@@ -8,7 +8,7 @@ import textwrap
 from collections.abc import Iterator
 from pathlib import PurePosixPath
 
-from installer import manifest, settings, tools
+from installer import settings, tools
 from installer.listtext import PATH as LIST
 from installer.plan import MERGED, Change, Plan
 from installer.starters import GENERAL
@@ -25,9 +25,8 @@ HOLDS_THE_AGENT = re.compile(r"decision\W+block|(exit|return)\W+2\b|additionalCo
 def observations(plan: Plan) -> Iterator[str]:
     """What the user should know about their own setup after an install."""
     project, text = plan.project, plan.text(settings.PATH)
-    installed = [path for path in plan.shipped if path.startswith(".claude/")]
     if project.repo:
-        yield from reach.notes(str(project.root), [*installed, manifest.PATH])
+        yield from reach.notes(str(project.root), list(plan.own_files()))
     if settings.load(text).get("disableAllHooks") is True:
         yield f"{settings.PATH} sets disableAllHooks, so no turn is checked."
     for path in (settings.PATH, ".claude/settings.local.json"):

@@ -10,6 +10,7 @@ Git can reach the check by three routes:
 
 from __future__ import annotations
 
+import argparse
 import json
 import os
 import re
@@ -64,10 +65,13 @@ class Setup(NamedTuple):
 
 
 class Gap(NamedTuple):
-    """A reason why commits are not checked. The cure's later lines are to copy."""
+    """Something that keeps the check from running. A cure's later lines are to copy."""
 
     fault: str
     cure: str
+
+
+NO_REPO = Gap("this is not a git repo", f"run these:\ngit init\n{INSTALL_HOOK}")
 
 
 def survey(top: str, project: str) -> Setup:
@@ -294,13 +298,11 @@ def install_hook(top: str, project: str) -> list[Gap]:
     return []
 
 
-def main(project: str, options: object) -> int:
+def main(project: str, options: argparse.Namespace) -> int:
     top = files.top(project)
-    if not top:
-        raise Problem("This is not a git repo. Run `git init` first.")
-    left = install_hook(top, project)
+    left = install_hook(top, project) if top else [NO_REPO]
     for gap in left:
-        print(f"{gap.fault}. To check commits, {gap.cure}")
+        print(f"Commits are not checked: {gap.fault}.\nCure: {gap.cure}")
     if not left:
         print("Commits are checked.")
     return 1 if left else 0

@@ -14,15 +14,22 @@ from .. import files, git
 RECORD = ".claude/mistakes.lock"
 PACKAGE = ".claude/hooks/stop_hook"
 SKILL = ".claude/skills/mistake"
+SHARED = (
+    RECORD,
+    ".claude/mistakes.md",
+    ".claude/settings.json",
+    ".claude/.gitattributes",
+    ".claude/.gitignore",
+)
 
 
 def notes(project: str, installed: list[str]) -> Iterator[str]:
-    """`installed` holds the paths of our files, relative to the project."""
+    """`installed` holds the paths of our code and skill, relative to the project."""
     top = files.top(project)
     if not top:
         return
     if os.path.isdir(project):
-        yield from _ignored(project, installed)
+        yield from _ignored(project, [*installed, *SHARED])
         yield from _inner_installs(project)
     if top != project:
         yield (
