@@ -1,46 +1,157 @@
-"""Order a list's entries by how well their whole text fits a change."""
+"""Orders a list's entries by how well their whole text fits a change.
+
+An entry scores for each word that it shares with the change's paths, its added
+lines and the lines around them. A word counts for more the fewer entries have
+it (TF-IDF). The constants were chosen with bench/relevance.
+"""
 
 from __future__ import annotations
 
+import functools
+import marshal
 import math
 import re
 from collections import Counter
+from collections.abc import Iterable
 
 from ..rules.model import Entry
 from ..scan.model import ChangedFile
 
-# For each word, the position of every entry that has it, and its weight there.
-Index = dict[str, dict[int, float]]
+# For each word, a marshalled dictionary from the positions of the entries that
+# have it to its weight there. A change unpacks only the words that it uses.
+Index = dict[str, bytes]
+
+# What a word in an unchanged line counts for, beside one in an added line.
+NEARBY_WEIGHT = 0.25
+# What an entry counts for if its file keeps mistakes in other sections.
+NOTE_WEIGHT = 0.5
+# Dividing by an entry's whole length would favour the shortest ones.
+LENGTH_POWER = 0.8
+# The newest mistakes are the likeliest to recur, so this many of them come no
+# later than straight after the best fits. A review of 12 then has room for
+# them even beside two pattern hits.
+NEWEST, BEST_FITS = 2, 8
+# A document that gains fewer words than this has only had its wording fixed.
+FEW_WORDS = 5
+
+DOCUMENT = r"(?i)\.(md|mdx|markdown|rst|adoc)$|(^|/)readme(\.txt)?$"
+# Chinese, Japanese and Korean letters. These scripts do not set words apart.
+UNSPACED = r"[^\W\x00-\u2e7f]+"
+# The parts of parseHTTPHeader, or of parse_http_header.
+PART = r"[A-Z]+(?![^\W\d_A-Z])|[A-Z]?[^\W\d_A-Z]+"
+ENDING = r"(?<=...)(ing|ie[sd]|e[sd]|(?<!s)s|e|y)$"
+FILLER = """
+    about after all also always an and any are as at be because been before being
+    both but by can could did do does each for from had has have how if in into is
+    it its just more most must never no not of on one only or other our out over
+    same should so such than that the their them then there these they this those
+    to two use used using was we were what when where which while who why will with
+    would you your
+"""
+FILLER_WORDS = frozenset(FILLER.split())
 
 
-def words(text: str) -> list[str]:
-    """The words of prose or code, with identifiers split into their parts."""
-    spaced = re.sub(r"(?<=[a-z0-9])(?=[A-Z])", " ", text)
-    return re.findall(r"[^\W\d_]{3,}", spaced.lower())
+def words(lines: Iterable[str]) -> Counter[str]:
+    """How often each word occurs in some prose or code."""
+    text = "\n".join(lines)
+    found: Counter[str] = Counter()
+    if not text.isascii():
+        # Every pair of neighbouring characters stands in for a word.
+        for run in re.findall(UNSPACED, text):
+            found.update(run[start : start + 2] for start in range(len(run) - 1))
+        text = re.sub(UNSPACED, " ", text)
+    for name, count in Counter(re.findall(r"\w+", text)).items():
+        for word in split(name):
+            found[word] += count
+    return found
+
+
+@functools.lru_cache(maxsize=20_000)
+def split(name: str) -> tuple[str, ...]:
+    """The stems of an identifier's parts, and the whole of it if it has several."""
+    parts = [part.lower() for part in re.findall(PART, name)]
+    telling = [part for part in parts if len(part) > 1 and part not in FILLER_WORDS]
+    stems = [re.sub(ENDING, "", part) for part in telling]
+    if len(parts) > 1:
+        stems.append("".join(parts))
+    return tuple(stems)
+
+
+def damped(count: int) -> float:
+    """Each repeat of a word says less than the one before."""
+    return 1 + math.log(count)
 
 
 def build_index(entries: list[Entry]) -> Index:
-    counts = [Counter(words(entry.text)) for entry in entries]
+    counts = [words([entry.text]) for entry in entries]
     spread = Counter(word for count in counts for word in count)
-    index: Index = {}
+    rarity = {x: math.log(1 + (len(entries) + 1) / n) for x, n in spread.items()}
+    postings: dict[str, dict[int, float]] = {word: {} for word in spread}
     for position, count in enumerate(counts):
-        rarity = {word: math.log(1 + len(entries) / spread[word]) for word in count}
-        weights = {w: (1 + math.log(n)) * rarity[w] for w, n in count.items()}
-        length = math.hypot(*weights.values())
+        weights = {word: damped(n) * rarity[word] for word, n in count.items()}
+        length = math.hypot(*weights.values()) ** LENGTH_POWER
         for word, weight in weights.items():
-            index.setdefault(word, {})[position] = weight * rarity[word] / length
-    return index
+            postings[word][position] = weight * math.sqrt(rarity[word]) / length
+    return {word: marshal.dumps(posting) for word, posting in postings.items()}
+
+
+def is_wording_fix(file: ChangedFile) -> bool:
+    """Is this a typo mended in a document, or a paragraph rewrapped or deleted?"""
+    if not re.search(DOCUMENT, file.path):
+        return False
+    return len(words(file.added).keys() - words(file.removed).keys()) < FEW_WORDS
+
+
+def describe(files: list[ChangedFile]) -> dict[str, float]:
+    """A change's words, with their weights.
+
+    Removed lines are left out: a mistake that they held is gone.
+    """
+    weights = dict.fromkeys(words(file.path for file in files), 1.0)
+    added = words(line for file in files for line in file.added)
+    nearby = words(line for file in files for line in file.nearby)
+    for counts, weight in ((added, 1.0), (nearby, NEARBY_WEIGHT)):
+        for word, count in counts.items():
+            weights[word] = weights.get(word, 0) + weight * damped(count)
+    return weights
+
+
+def score(index: Index, change: dict[str, float]) -> dict[int, float]:
+    """The score of each entry that shares a word with the change, by position."""
+    scores: dict[int, float] = {}
+    for word, weight in change.items():
+        if word not in index:
+            continue
+        for position, weight_there in marshal.loads(index[word]).items():
+            scores[position] = scores.get(position, 0) + weight * weight_there
+    return scores
+
+
+def with_newest(
+    entries: list[Entry], candidates: list[int], fitting: list[int]
+) -> list[int]:
+    """Move the newest mistakes up, even if they share no word with the change."""
+    # Each file has its own newest entry. Among equals, the better fit goes first.
+    ordered = dict.fromkeys(fitting + candidates)
+    own = [n for n in ordered if not (entries[n].is_starter or entries[n].is_note)]
+    newest = sorted(own, key=lambda position: entries[position].age)[:NEWEST]
+    return list(dict.fromkeys(fitting[:BEST_FITS] + newest + fitting[BEST_FITS:]))
 
 
 def rank(
     entries: list[Entry], index: Index, candidates: list[int], files: list[ChangedFile]
 ) -> list[Entry]:
-    """The candidates that have something in common with the change, best first."""
-    text = "\n".join(line for file in files for line in (file.path, *file.added))
-    scores: dict[int, float] = {}
-    for word, count in Counter(words(text)).items():
-        for position, weight in index.get(word, {}).items():
-            scores[position] = scores.get(position, 0) + weight * (1 + math.log(count))
+    """The candidates that fit a change, best first, with the newest among them.
+
+    `candidates` are positions in `entries`, which `index` was built from. If none
+    has anything in common with the change, the newest are left out too.
+    """
+    scores = score(index, describe([x for x in files if not is_wording_fix(x)]))
     fitting = [position for position in candidates if position in scores]
-    fitting.sort(key=lambda position: -scores[position])
-    return [entries[position] for position in fitting]
+    if not fitting:
+        return []
+    for position in fitting:
+        if entries[position].is_note:
+            scores[position] *= NOTE_WEIGHT
+    fitting.sort(key=lambda position: (-scores[position], entries[position].age))
+    return [entries[n] for n in with_newest(entries, candidates, fitting)]
