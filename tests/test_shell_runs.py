@@ -1,4 +1,8 @@
-"""`must-run` and `unless-ran`: what a command line proves. Nothing here is run."""
+"""`must-run` and `unless-ran`: what a command line proves. Nothing here is run.
+
+The lines are model-written. They follow the shapes in public agent transcripts
+and permission lists, with edge cases added.
+"""
 
 import pytest
 
@@ -76,6 +80,10 @@ PROOF = {
         "{ pytest; } 2>&1",
         "server & sleep 2; pytest",
         "pytest -k add",
+        "pytest tests/test_cart.py -q --tb=short > run.log 2>&1 && tail -15 run.log",
+        "docker exec box bash -c 'cd /srv && python -m pytest tests/test_cart.py'",
+        "python - <<'PY'\nprint(1)\nPY\npython -m pytest -q",
+        'DB_URL="sqlite:///t.db" PORT=8001 timeout 30s uv run pytest',
     ],
     "npm test": [
         "npm run test",
@@ -97,6 +105,12 @@ PROOF = {
     "eslint --max-warnings 0": ["node_modules/.bin/eslint src --max-warnings=0"],
     "go test ./...": ["go test -v ./...", "go test -race -count 1 ./... -timeout 60s"],
     "cargo test": ["cargo +nightly test --workspace", "RUST_LOG=debug cargo test -p a"],
+    "mypy src tests": ["mypy --strict tests bench src"],
+    "jest": ["npx jest@29 --ci", "yarn workspace web jest", "doppler run -- jest"],
+    "sh check": ["sh check -c strict.ini"],
+    "bash -c 'a | b'": ["cd api && bash -c 'a | b'"],
+    "cd /work/app/api && tox": ["cd api && tox -e py312"],
+    "bun test": ["timeout 90s bun test --bail"],
     "ctest": ["ctest -V", "cmake --build build && ctest --test-dir build"],
     "make test": ["make   test", "make -j4 lint test", "make \\\n  lint && make test"],
     "mvn test": ["mvn -q clean test -Dtest=CartTest"],
@@ -132,6 +146,10 @@ HIDDEN = {
         "cd api && CI=1 uv run pytest -q 2>&1 | tail -5",
         'pytest -v 2>&1 | grep -E "PASSED|FAILED" | head -30',
         "pytest 2>&1 | tee /tmp/out.log",
+        'pytest 2>&1 | tail -5 ; echo "exit=${PIPESTATUS[0]}"',
+        'result="$(uv run pytest -q 2>&1 | tail -30)"',
+        "grep -n round cart.py; ls .venv >/dev/null && (pytest 2>&1 | tail -30)",
+        "cd /work/app && timeout 120 pytest -v 2>&1 | head -50; echo exit=$?",
         "pytest || true",
         "pytest || echo 'tests failed'",
         "pytest && echo PASS || echo FAIL",
@@ -251,7 +269,7 @@ def test_the_advice_is_proof(wanted):
         ([run("pytest", UNKNOWN)], "did not report its exit status"),
         ([run("pytest", BACKGROUND)], "ran in the background"),
         ([run("pytest", BACKGROUND, running=True)], "still running"),
-        ([run("cd /work/other && pytest")], "right folder"),
+        ([run("cd /work/other && pytest")], "wrong folder"),
     ],
 )
 def test_the_note_says_why(runs, note):
@@ -283,7 +301,7 @@ def test_steps_may_pass_on_separate_lines_in_their_order():
 )
 def test_an_entry_can_say_where(line, folder, met):
     owed = debt("cd apps/web && tsc", [run(line, folder=folder)], 0)
-    assert owed is None if met else "right folder" in owed.note
+    assert owed is None if met else "wrong folder" in owed.note
 
 
 @pytest.mark.parametrize(
@@ -294,6 +312,7 @@ def test_an_entry_can_say_where(line, folder, met):
         ("pytest", r'& "C:\Program Files\Python312\python.exe" -m pytest', True),
         ("pytest", "$env:CI = '1'; py -3 -m pytest `\n  -q", True),
         ("pytest tests/unit", r"pytest .\tests\unit", True),
+        (r"tools\check.ps1", r"pwsh -File .\tools\check.ps1", True),
         ("./gradlew test", r".\gradlew.bat test", True),
         ("npm test", "cmd /c npm.cmd test", True),
         ("cd web && tsc", 'cd "c:\\Work\\App\\web\\"; tsc', True),

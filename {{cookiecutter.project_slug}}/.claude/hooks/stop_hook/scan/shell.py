@@ -14,7 +14,7 @@ from typing import NamedTuple, Union
 from . import shell_programs, shell_tokens
 from .shell_tokens import BRACKETS, OPERATOR, REDIRECT, Token, TooComplex
 
-MAX_LENGTH = 1_000_000
+MAX_LENGTH = 100_000
 
 # The kinds of Group.
 SEQUENCE = "sequence"
@@ -102,7 +102,7 @@ def read(text: str, dialect: str = "sh") -> Line | None:
         tree, masked = reader.read(text)
     except TooComplex:
         return None
-    masked = re.sub("\0+", '""', re.sub(" +", " ", masked))
+    masked = re.sub("\0+", '""', re.sub(" +", " ", masked)).rstrip()
     return Line(reader.commands, tree, masked)
 
 

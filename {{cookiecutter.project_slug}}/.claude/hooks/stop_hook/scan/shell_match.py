@@ -31,8 +31,8 @@ IDLE_FOR = {
 }
 # Here the same letters mean something else: "verbose" and "host".
 NOT_IDLE_FOR = {"ctest": "-V", "mvn": "-V", "mvnw": "-V", "psql": "-h", "mysql": "-h"}
-# These take several targets, where others take one subcommand.
-BUILDERS = ("make", "just", "gradle", "gradlew", "mvn", "mvnw", "rake", "sbt", "ninja")
+# The first argument of these says what they do, and the rest are its own.
+WITH_SUBCOMMAND = ("npm", "pnpm", "yarn", "bun", "deno", "cargo", "go", "dotnet", "uv")
 
 
 def is_idle(words: list[str], asked: list[str]) -> bool:
@@ -77,17 +77,15 @@ def _same_program(wanted: Command, word: str, place: Place, is_wrapped: bool) ->
 
 
 def _has_arguments(asked: list[str], words: list[str]) -> bool:
-    """Options may come in any order, and other arguments may be added."""
+    """They may come in any order, and others may be added."""
     needed, given = _arguments(asked), _arguments(words)
-    if not {word for word in needed if word.startswith("-")} <= set(given):
-        return False
-    rest = iter(given)
-    for operand in (word for word in needed if not word.startswith("-")):
-        if not any(f"{word}/".startswith(f"{operand}/") for word in rest):
+    for argument in needed:
+        # A path is also met by one that lies below it.
+        if not any(f"{word}/".startswith(f"{argument}/") for word in given):
             return False
-    if shell_programs.name(words[0]) in BUILDERS:
-        return True
-    return not needed or _is_subcommand(needed[0], given)
+    if needed and shell_programs.name(words[0]) in WITH_SUBCOMMAND:
+        return _is_subcommand(needed[0], given)
+    return True
 
 
 def _is_subcommand(first: str, given: list[str]) -> bool:

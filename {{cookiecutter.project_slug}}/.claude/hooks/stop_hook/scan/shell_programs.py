@@ -38,6 +38,7 @@ WRAPPERS = {
     **dict.fromkeys(("cross-env", "bundle exec", "direnv exec ."), Wrapper()),
     **dict.fromkeys(("poetry run", "pipenv run", "pdm run", "pipx run"), Wrapper()),
     **dict.fromkeys(("hatch run", "pixi run", "rye run", "mise exec"), Wrapper()),
+    **dict.fromkeys(("doppler run", "op run", "ddev exec"), Wrapper()),
     **dict.fromkeys(("uv run", "uv tool run", "uvx"), UV),
     **dict.fromkeys(("npx", "npm exec", "bunx", "bun x", "bun run"), NODE),
     **dict.fromkeys(("pnpm", "pnpm exec", "pnpm dlx", "yarn", "yarn run"), NODE),
@@ -60,6 +61,7 @@ WRAPPERS = {
     "stdbuf": Wrapper(),
     "sudo": Wrapper("-u -g", idle="-b -l"),
     "timeout": Wrapper("-k -s", operands=1),
+    "yarn workspace": Wrapper(operands=1),
     "xvfb-run": Wrapper("-s -n"),
 }
 # The options that may stand between a program and its subcommand.
@@ -76,14 +78,15 @@ ALIASES = {
     "docker-compose": "docker compose",
     "mamba": "conda",
     "micromamba": "conda",
+    "gtimeout": "timeout",
     "py": "python",
 }
 
 
 def name(word: str) -> str:
-    """A program's name, without its folder, Windows suffix or Python version."""
+    """A program's name, without its folder, Windows suffix or version."""
     base = word.replace("\\", "/").rpartition("/")[2].lower()
-    base = re.sub(r"\.(exe|cmd|bat)$", "", base)
+    base = re.sub(r"\.(exe|cmd|bat)$|@[\w.]+$", "", base)
     return re.sub(r"^python[\d.]*$", "python", base)
 
 
@@ -119,12 +122,13 @@ def script(words: list[str]) -> str | None:
     program = name(words[0])
     if program == "eval":
         return " ".join(words[1:])
-    for at, word in enumerate(words[:-1]):
-        if program in SHELLS and re.fullmatch(r"-[elux]*c[elux]*", word):
-            return words[at + 1]
-        if program in POWERSHELLS and word.lower() in ("-c", "-command"):
-            return " ".join(words[at + 1 :])
-    return None
+    if program not in SHELLS + POWERSHELLS:
+        return None
+    rest = _after_options(words[1:], WRAPPERS[program])
+    options = words[: -len(rest)]
+    if not any(re.fullmatch(r"-[eilux]*c[eilux]*|-[Cc]ommand", x) for x in options):
+        return None
+    return rest[0] if program in SHELLS else " ".join(rest)
 
 
 def _wrapped(words: list[str]) -> list[str]:

@@ -28,24 +28,36 @@ def spellings(text: str, dialect: str) -> list[Spelling]:
     if line is None:
         return [Spelling(text, "")]
     printed, quoted, joined, reordered, split = [], [], [], [], []
+    runs_output = any(map(_runs_output, line.commands))
     for command in line.commands:
         words = _plain_words(command)
-        if _only_prints(command):
+        if _only_prints(command) and not runs_output:
             printed.append(" ".join(x.text for x in command.words[1:] if not x.quoted))
             words = words[:1]
-        quoted += [x.text for x in command.words[1:] if x.quoted and x.text in words]
+        else:
+            quoted += [_plain(word) for word in command.words[1:] if word.quoted]
         redirects = [f"{x.operator} {_plain(x.target)}" for x in command.redirects]
         operator = command.operator.strip() or ";"
         joined += [*words, *redirects, operator]
         reordered += [*_options_first(words), *redirects, operator]
         split.append(" ".join(words + redirects))
-    mentions = "\n".join(quoted)
+    mentions = "\n".join(word for word in quoted if word != HIDDEN)
     return [
         Spelling(line.masked, "\n".join(printed)),
         Spelling(" ".join(joined[:-1]), mentions),
         Spelling(" ".join(reordered[:-1]), mentions),
         Spelling("\n".join(split), mentions, is_split=True),
     ]
+
+
+def _runs_output(command: Command) -> bool:
+    """Might it run what another command printed, as `sh` and `$(...)` can?"""
+    if command.program.startswith("$"):
+        return True
+    if command.program not in (*shell_programs.SHELLS, "eval", "xargs"):
+        return False
+    script = shell_programs.script(command.layers[0])
+    return script is None or "$" in script
 
 
 def _only_prints(command: Command) -> bool:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import functools
 import posixpath
+import re
 from typing import NamedTuple
 
 from ..events import BACKGROUND, FAILED, PASSED, UNKNOWN
@@ -31,7 +32,7 @@ NOTES = {
     UNKNOWN: "`{}` ran, but this agent did not report its exit status.",
     HIDDEN: "`{}` is not known to have passed: the rest of its line hid its status.",
     UNCLEAR: "`{}` is not known to have passed: some command on its line failed.",
-    ELSEWHERE: "`{}` has not run in the right folder since this change.",
+    ELSEWHERE: "`{}` ran in the wrong folder. Start from the project's root.",
 }
 
 
@@ -139,7 +140,7 @@ def _reported(run: Run) -> Outcomes:
 
 def _steps(wanted: str) -> list[Command]:
     """The commands that must each pass. Empty unless only `&&` joins them."""
-    line = shell.read(wanted.replace(".\\", "./"))
+    line = shell.read(re.sub(r"\\(?=\w)", "/", wanted))  # A path may be Windows's.
     if line is None or any(x.operator not in ("&&", "") for x in line.commands):
         return []
     steps = [x for x in line.commands if x.program not in shell.CHANGE_FOLDER]
@@ -167,7 +168,7 @@ def _attempt(step: Command, run: Run, since: int) -> Attempt | None:
     if not found:
         return None
     order = (run.started, found[-1].position)
-    here = {x.position for x in found if _is_right_place(step, _place(run, x))}
+    here = {x.position for x in found if _is_right_place(step, run, x)}
     return Attempt(order, _result(run, line, here) if here else ELSEWHERE)
 
 
@@ -223,9 +224,10 @@ def _place(run: Run, command: Command, path: str = ".") -> str | None:
     return place and posixpath.relpath(place, root)
 
 
-def _is_right_place(step: Command, folder: str | None) -> bool:
+def _is_right_place(step: Command, run: Run, command: Command) -> bool:
+    folder = _place(run, command)
     if step.folder:
-        return folder == step.folder
+        return folder == _place(run._replace(folder="."), step)
     return folder is None or folder.split("/")[0] != ".."
 
 
