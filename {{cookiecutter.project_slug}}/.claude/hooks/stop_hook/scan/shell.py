@@ -85,11 +85,13 @@ class Settings(NamedTuple):
 
     folder: str | None = "."
     pipefail: bool = False
+    # In a container, an absolute path says nothing about the project's folders.
+    in_container: bool = False
 
     def merge(self, other: Settings) -> Settings:
         """What is known when either of the two may hold."""
         folder = self.folder if self.folder == other.folder else None
-        return Settings(folder, self.pipefail and other.pipefail)
+        return self._replace(folder=folder, pipefail=self.pipefail and other.pipefail)
 
 
 @functools.lru_cache(maxsize=256)
@@ -296,8 +298,10 @@ class Reader:
         if text is None:
             return None
         program = shell_programs.name(words[0])
-        dialect = "powershell" if program in shell_programs.POWERSHELLS else "sh"
-        settings = Settings(self.settings.folder, "pipefail" in words)
+        dialect = "sh" if program in (*shell_programs.SHELLS, "eval") else "powershell"
+        programs = {shell_programs.name(layer[0]) for layer in command.layers}
+        in_container = not programs.isdisjoint(shell_programs.CONTAINERS)
+        settings = Settings(self.settings.folder, "pipefail" in words, in_container)
         tree, _ = Reader(dialect, settings, self.commands, self.depth).read(text)
         return Group(SEQUENCE if program == "eval" else SUBSHELL, [tree])
 
@@ -306,8 +310,9 @@ def _settings_after(command: Command, settings: Settings) -> Settings:
     words = command.layers[0] if command.layers else []
     if command.program in CHANGE_FOLDER:
         paths = [word for word in words[1:] if not word.startswith("-")]
-        folder = locate(settings.folder, paths[0]) if paths else None
-        return settings._replace(folder=folder)
+        if not paths or (settings.in_container and paths[-1].startswith("/")):
+            return settings._replace(folder=None)
+        return settings._replace(folder=locate(settings.folder, paths[-1]))
     if command.program == "set" and "pipefail" in words:
         switch = words[words.index("pipefail") - 1]
         return settings._replace(pipefail=bool(re.fullmatch(r"-[a-z]*o", switch)))

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 MAX_WRAPPERS = 8
 SHELLS = ("sh", "bash", "dash", "zsh")
+CONTAINERS = ("docker", "docker-compose", "podman", "kubectl", "ddev")
 POWERSHELLS = ("pwsh", "powershell")
 
 
@@ -46,7 +47,6 @@ WRAPPERS = {
     **dict.fromkeys(("docker compose exec", "docker compose run"), CONTAINER),
     **dict.fromkeys(SHELLS, Wrapper("-o -eo -euo", idle="-n")),
     **dict.fromkeys(POWERSHELLS, Wrapper("-ExecutionPolicy")),
-    "cmd /c": Wrapper(),
     "command": Wrapper(idle="-v -V"),
     "conda run": Wrapper("-n --name -p --prefix"),
     "coverage run": Wrapper("--source --rcfile --include --omit"),
@@ -122,6 +122,8 @@ def script(words: list[str]) -> str | None:
     program = name(words[0])
     if program == "eval":
         return " ".join(words[1:])
+    if program == "cmd" and words[1:2] in (["/c"], ["/C"], ["//c"]):
+        return " ".join(words[2:])
     if program not in SHELLS + POWERSHELLS:
         return None
     rest = _after_options(words[1:], WRAPPERS[program])
