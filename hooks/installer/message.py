@@ -36,7 +36,7 @@ def observations(plan: Plan) -> Iterator[str]:
                 "It was left in place; remove it unless you want two reviews."
             )
     if plan.changes:
-        yield from tools.notes(project)
+        yield from tools.notes(project, [c.path for c in plan.changes if c.old is None])
 
 
 def has_hand_made_review(plan: Plan, path: str) -> bool:

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 
 from installer.project import Project
-from stop_hook.commands.commits import CONFIGS, TOML, hook_ids
+from stop_hook.commands.commits import CONFIGS, TOML, YAML, hook_ids
 
 # pre-commit hooks that would rewrite or fail our files, and heed no comment in them.
 DEAF_HOOKS = """
@@ -37,17 +37,19 @@ def in_their_indent(project: Project, text: str) -> str:
     return re.sub(r"(?m)^(?:  )+", lambda indent: unit * (len(indent[0]) // 2), text)
 
 
-def notes(project: Project) -> Iterator[str]:
+def notes(project: Project, created: list[str]) -> Iterator[str]:
     """The line to add for each tool that cannot be told from inside our folders."""
     top = Project(project.repo or project.root)
     prefix = "".join(f"{part}/" for part in project.root.relative_to(top.root).parts)
     for name in CONFIGS:
         yield from hook_notes(name, top.peek(name), prefix)
     if prettier_would_rewrite(top) and ".claude" not in top.peek(".prettierignore"):
+        paths = [f"{prefix}.claude/"]
+        if YAML in created:
+            paths.append(prefix + YAML)
         yield (
-            "Your prettier settings lay out Markdown differently from ours. Let it "
-            "reformat our files, or add this line to .prettierignore:\n"
-            f"{prefix}.claude/"
+            "Your prettier settings differ from the layout of our files. Let it "
+            "reformat them, or add this to .prettierignore:\n" + "\n".join(paths)
         )
 
 

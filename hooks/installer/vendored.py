@@ -6,6 +6,8 @@ linters, searches and diffs.
 
 from __future__ import annotations
 
+import re
+
 from installer.owned import PACKAGE
 
 # ruff obeys flake8's comments, but wants PGH004 waived to accept the blanket one.
@@ -18,6 +20,12 @@ HEADER = b"""\
 # isort: skip_file
 # fmt: off
 """
+# pyupgrade has no opt-out, and for Python 3.14 it deletes this import, which 3.9
+# needs. It leaves a renamed import alone.
+FUTURE = b"from __future__ import annotations\n"
+KEPT_FUTURE = b"from __future__ import annotations as _annotations\n"
+# One of these in the source would end the header's `fmt: off`.
+FORMAT_ON = re.compile(rb"(?m)^ *# fmt: on\n")
 # No comment can silence ruff about syntax that the repo's oldest Python lacks.
 RUFF = b"""\
 # This folder is vendored, so the repo's ruff settings do not apply to it.
@@ -58,4 +66,5 @@ def marked(render: dict[str, bytes]) -> dict[str, bytes]:
 
 def with_header(source: bytes) -> bytes:
     start = source.index(b"\n") + 1 if source.startswith(b"#!") else 0
-    return source[:start] + HEADER + source[start:]
+    code = source[start:].replace(FUTURE, KEPT_FUTURE, 1)
+    return source[:start] + HEADER + FORMAT_ON.sub(b"", code)
