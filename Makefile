@@ -2,13 +2,14 @@ PYTHON ?= python3
 BIN := .venv/bin
 RUNTIME := '{{cookiecutter.project_slug}}/.claude/hooks'
 CLIENT := tests/client/node_modules/.installed
+FORMATTERS := tests/formatters/node_modules/.installed
 
 # Bytecode left in the template folder would be rendered into projects.
 export PYTHONDONTWRITEBYTECODE := 1
 
-.PHONY: test lint demo picture starters bench
+.PHONY: test lint demo picture starters relevance bench
 
-test: lint $(CLIENT) .venv/oldest
+test: lint $(CLIENT) $(FORMATTERS) .venv/oldest .cache/git
 	$(BIN)/pytest -n auto
 
 lint: .venv/ready
@@ -28,6 +29,9 @@ picture: .venv/ready $(CLIENT)
 starters: .venv/ready
 	@$(BIN)/python -m bench.starters $(ARGS)
 
+relevance: .venv/ready
+	@PYTHONPATH=tests $(BIN)/python -m bench.relevance $(ARGS)
+
 # In a network namespace, because AgentLint has a cloud client.
 bench: .venv/ready $(CLIENT) .cache/agentlint
 	@PYTHONPATH=tests unshare --net --map-current-user $(BIN)/python -m bench.speed $(ARGS)
@@ -46,7 +50,13 @@ bench: .venv/ready $(CLIENT) .cache/agentlint
 	$(BIN)/pip install --quiet --upgrade --no-deps --target $@ cookiecutter==2.3.0
 	@touch $@
 
-$(CLIENT): tests/client/package.json
+# A git that is new enough for reftable, and jj.
+.cache/git:
+	@if command -v micromamba >/dev/null; then \
+	  micromamba create --quiet --yes -p '$(CURDIR)/$@' -c conda-forge git=2.56 jujutsu=0.40; \
+	else echo "micromamba was not found: the tests on a current git will be skipped."; fi
+
+%/node_modules/.installed: %/package.json
 	@if command -v npm >/dev/null; then \
-	  npm install --prefix tests/client --no-package-lock --ignore-scripts && touch $@; \
-	else echo "npm was not found: the tests in the real client will be skipped."; fi
+	  npm install --prefix $* --no-package-lock --ignore-scripts && touch $@; \
+	else echo "npm was not found: the tests that need $* will be skipped."; fi

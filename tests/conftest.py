@@ -2,7 +2,7 @@ import os
 
 import pytest
 
-from support import Project, clean_environment, render
+from support import NEW_GIT, Project, clean_environment, render
 
 
 @pytest.fixture(autouse=True)
@@ -27,6 +27,28 @@ def rendered(tmp_path_factory):
 def project(rendered, tmp_path):
     """A generated project with the `general` and `python` sets, committed."""
     return Project.copy(rendered, tmp_path / "my project")
+
+
+@pytest.fixture
+def new_git(isolated, monkeypatch):
+    """Put a current git, and jj, first on the PATH."""
+    if not (NEW_GIT / "git").exists():
+        pytest.skip("a current git is not installed: `make test` needs micromamba")
+    monkeypatch.setenv("PATH", f"{NEW_GIT}{os.pathsep}{os.environ['PATH']}")
+
+
+@pytest.fixture
+def reftable(new_git, monkeypatch):
+    """New repos keep their refs as git 3.0 plans to, with no reflog files."""
+    monkeypatch.setenv("GIT_DEFAULT_REF_FORMAT", "reftable")
+
+
+@pytest.fixture(params=["files", "reftable"])
+def ref_format(request):
+    """Run a test under each way of storing refs. Ask for this before `project`."""
+    if request.param == "reftable":
+        request.getfixturevalue("reftable")
+    return request.param
 
 
 @pytest.hookimpl(wrapper=True)

@@ -1,5 +1,6 @@
 """A generated project, and a session that sends its hook what Claude Code would."""
 
+import contextlib
 import json
 import os
 import re
@@ -12,6 +13,8 @@ from pathlib import Path
 TEMPLATE = Path(__file__).resolve().parent.parent
 BIN = Path(sys.executable).parent
 MACHINE_PATH = os.environ["PATH"]
+# A current git and jj, which `make test` installs.
+NEW_GIT = TEMPLATE / ".cache/git/bin"
 PYENV = Path(os.environ.get("PYENV_ROOT", Path.home() / ".pyenv"))
 
 
@@ -70,6 +73,14 @@ def render(folder, languages="python", slug="app", template=TEMPLATE, env=None):
     return Path(folder, slug)
 
 
+def first_release(folder):
+    """Unpack the template as it was at 1.0.0, from this repo's history."""
+    Path(folder).mkdir(parents=True)
+    run("git", "archive", "-o", f"{folder}.tar", "cb1391d", cwd=TEMPLATE)
+    run("tar", "-xf", f"{folder}.tar", "-C", folder)
+    return Path(folder)
+
+
 def places(text):
     """The `path:line` of every finding line in some output."""
     return re.findall(r"(?m)^ *(\S.*?:\d+): .* \[\S+\]$", text or "")
@@ -122,9 +133,16 @@ class Project:
 
 class Answer(dict):
     @property
+    def context(self):
+        """What the model is told without being stopped."""
+        return self.get("hookSpecificOutput", {}).get("additionalContext", "")
+
+    @property
     def reason(self):
-        """Why the hook blocked or denied, or an empty string."""
+        """Why the hook held the turn open or denied a call, or an empty string."""
         specific = self.get("hookSpecificOutput", {})
+        if specific.get("hookEventName") == "Stop":
+            return self.context
         return self.get("reason") or specific.get("permissionDecisionReason", "")
 
     @property
@@ -172,26 +190,43 @@ class Session:
         command = self.handler(event, fields.get("tool_name", ""))
         return self.send_text(command, json.dumps(payload))
 
-    def write(self, path, content):
-        """The Write tool."""
-        arguments = {"file_path": str(self.cwd / path), "content": content}
-        self.send("PreToolUse", tool_name="Write", tool_input=arguments)
+    def write(self, path, content, **fields):
+        """The Write tool. Returns the answer to PostToolUse."""
+        arguments = {"file_path": str(self.cwd / path), "content": str(content)}
+        call = {"tool_name": "Write", "tool_input": arguments, **fields}
+        self.send("PreToolUse", **call)
         self.project.write(self.cwd / path, content)
+        return self.send("PostToolUse", **call)
+
+    @contextlib.contextmanager
+    def running(self, command="true", **fields):
+        """A Bash call that lasts while the block runs, and is only announced."""
+        call = bash_call(command, **fields)
+        self.send("PreToolUse", **call)
+        yield
+        self.send("PostToolUse", **call)
 
     def bash(self, command, check=True, **arguments):
-        """The Bash tool. Returns the answer to PreToolUse."""
-        call = {
-            "tool_name": "Bash",
-            "tool_input": {"command": command, **arguments},
-            "tool_use_id": str(uuid.uuid4()),
-        }
+        """The Bash tool. Returns the answer to PreToolUse; `result` has the other."""
+        call = bash_call(command)
+        call["tool_input"].update(arguments)
         answer = self.send("PreToolUse", **call)
         if not answer.reason:
-            failed = run("sh", "-c", command, cwd=self.cwd, check=check).returncode
-            self.send("PostToolUseFailure" if failed else "PostToolUse", **call)
+            failed = run("bash", "-c", command, cwd=self.cwd, check=check).returncode
+            event = "PostToolUseFailure" if failed else "PostToolUse"
+            self.result = self.send(event, **call)
         return answer
 
     def stop(self, **fields):
         answer = self.send("Stop", **{"stop_hook_active": self.blocked, **fields})
-        self.blocked = answer.get("decision") == "block"
+        self.blocked = bool(answer.reason)
         return answer
+
+
+def bash_call(command, **fields):
+    return {
+        "tool_name": "Bash",
+        "tool_input": {"command": command},
+        "tool_use_id": str(uuid.uuid4()),
+        **fields,
+    }

@@ -7,7 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from support import BIN, Project
+from support import BIN, Project, bash_call
 
 LIST = "- Think.\n- No eval.\n  - forbid: `\\beval\\(`\n  - in: `code`\n"
 OLD = "import os\n\n\ndef one():\n    return eval(OLD)\n\n\ndef two():\n    return 2\n"
@@ -16,8 +16,9 @@ COMMIT = "git add -A && git commit -qm work"
 
 
 @pytest.fixture
-def repo(project):
+def repo(ref_format, project):
     """Old bad code on main, and more of it on a branch and upstream."""
+    assert (project.root / ".git/reftable").exists() == (ref_format == "reftable")
     project.use_list(LIST)
     project.commit({"a.py": OLD, "b.py": "b = 1\n", ".gitignore": "build/\n"})
     project.sh(
@@ -54,11 +55,7 @@ SHELL = {
         "sed -i 's/return 1/return eval(OLD)/' a.py",
         ["a.py:5"],
     ),
-    "typed though a branch has it": (
-        "",
-        f"sed -i '1a eval(side)' a.py && {COMMIT}",
-        ["a.py:2"],
-    ),
+    "typed though a branch has it": ("", "sed -i '1a eval(side)' a.py", ["a.py:2"]),
     "commit": ("echo 'eval(u)' > u.py", f"{MINE} && {COMMIT}", ["mine.py:1"]),
     "amend": ("", f"{MINE}; git add .; git commit -q --amend -m x", ["mine.py:1"]),
     "push": ("", f"{MINE}; {COMMIT}; git push -q origin HEAD:new", ["mine.py:1"]),
@@ -83,15 +80,30 @@ SHELL = {
         f"echo 'eval(x)' >> a.py; {COMMIT}; git pull -q --rebase",
         ["z.py:11"],
     ),
-    "put back while looking at a branch": (
-        f"git checkout -qb fix; sed -i 's/eval(OLD)/1/' a.py; {COMMIT}",
-        "git diff $(git merge-base main HEAD); sed -i 's/n 1/n eval(OLD)/' a.py",
-        ["a.py:5"],
-    ),
     "a folder replaced by a symlink": (
         f"mkdir d; echo 'eval(u)' > d/u.py; {COMMIT}",
         f"mv d e; ln -s e d; {MINE}",
         ["mine.py:1"],
+    ),
+    "an untracked folder replaced by a symlink": (
+        "mkdir d; echo 'eval(u)' > d/u.py",
+        f"mv d e; ln -s e d; {MINE}",
+        ["mine.py:1"],
+    ),
+    "a name like one of git's answers": (
+        "",
+        f"echo 'eval(x)' > 'test blob'; {COMMIT}",
+        ["test blob:1"],
+    ),
+    "a line break in an old file's name": (
+        f"echo 'eval(u)' > 'n\nl.py'; {COMMIT}",
+        "echo 'eval(x)' >> 'n\nl.py'",
+        ["n?l.py:2"],
+    ),
+    "UTF-16": (
+        "",
+        "printf 'x = 1\\neval(x)\\n' | iconv -t utf-16 > s.ps1",
+        ["s.ps1:2"],
     ),
     "own branch squashed": (
         "",
@@ -255,7 +267,29 @@ INNOCENT = {
         " cat - .claude/mistakes.md > l; mv l .claude/mistakes.md",
         "echo > .gitignore",
     ),
-    "our own files": ("", "echo '# eval(x)' >> .claude/hooks/mistakes.py"),
+    "force-added": ("mkdir build; echo 'eval(u)' > build/n.py", "git add -f build"),
+    "moved out of an ignored folder": (
+        "mkdir build; echo 'eval(u)' > build/n.py",
+        "mv build/n.py n.py",
+    ),
+    "pop behind a wrapper": (STASH, "git status; timeout 60 git stash pop -q"),
+    "pop of an older stash": (
+        f"{STASH}; echo 1 >> b.py; git stash -q",
+        "git stash pop -q 'stash@{1}'",
+    ),
+    "restore of a staged line": (
+        "echo 'eval(u)' >> b.py; git add b.py; echo 'b = 2' > b.py",
+        "git restore b.py",
+    ),
+    "a file from a tag": (
+        "git tag -am t v1 side; git branch -qD side; git push -q origin :side",
+        "git show v1:side.py > side.py",
+    ),
+    "revert and commit": (f"git rm -q a.py; {COMMIT}", "git revert --no-edit HEAD"),
+    "squash over a rename": (
+        f"git mv a.py z.py; {COMMIT}",
+        "git merge -q --squash side && git commit -qm s",
+    ),
     "a clone": ("", "git clone -q ../origin vendor"),
 }
 
@@ -343,8 +377,12 @@ def test_a_deletion_is_reviewed_though_other_commits_lack_the_line(repo, command
 @pytest.mark.parametrize("refused", [True, False])
 def test_after_an_interrupt_the_user_may_edit_the_same_file(repo, refused):
     session = repo.session()
-    session.write("b.py", "b = 2\neval(x)\n")
-    repo.write("b.py", "eval(user)\n" + ("b = 2\n" if refused else repo.read("b.py")))
+    if refused:
+        arguments = {"file_path": str(repo.root / "b.py")}
+        session.send("PreToolUse", tool_name="Write", tool_input=arguments)
+    else:
+        session.write("b.py", "b = 2\neval(x)\n")
+    repo.write("b.py", "eval(user)\n" + repo.read("b.py"))
     session.prompt()
     answer = session.stop()
     assert answer == {} if refused else answer.places == ["b.py:3"]
@@ -365,23 +403,121 @@ def test_the_user_pulls_during_a_turn_of_edits(repo):
     assert session.stop().places == ["a.py:11"]
 
 
-def test_an_interrupt_keeps_tool_edits_and_drops_the_shell_baseline(repo):
+def test_an_interrupt_keeps_the_turns_edits_and_not_the_users(repo):
     session = repo.session()
-    session.bash("true")
-    session.write("mine.py", "eval(x)\n")
+    session.bash("echo 'eval(x)' > shell.py")
+    session.write("tool.py", "eval(x)\n")
     repo.write("b.py", "eval(user)\n")
     session.prompt()
-    session.bash("echo 'eval(y)' > next.py")
-    assert session.stop().places == ["mine.py:1", "next.py:1"]
+    assert session.stop().places == ["shell.py:1", "tool.py:1"]
+    session.bash("echo 'eval(y)' >> b.py")
+    assert session.stop().places == ["b.py:2", "shell.py:1", "tool.py:1"]
 
 
-def test_a_background_command_that_writes_after_stop(repo):
+def test_a_save_by_the_user_or_another_session_after_a_command(repo):
+    one, two = repo.session(), repo.session()
+    one.bash("git log")
+    repo.write("b.py", "eval(user)\n")
+    two.bash("echo 'eval(two)' > two.py")
+    one.bash("git log")
+    assert one.stop() == {}
+    assert two.stop().places == ["two.py:1"]
+
+
+def test_another_session_writes_during_a_long_command(repo):
+    one, two = repo.session(), repo.session()
+    with one.running("make test"):
+        two.bash("echo 'eval(two)' > shell.py")
+        two.write("tool.py", "eval(two)\n")
+        assert two.stop().places == ["shell.py:1", "tool.py:1"]
+        repo.sh(MINE)
+    assert one.stop().places == ["mine.py:1"]
+
+
+def test_the_user_saves_while_asked_for_permission(repo):
+    session = repo.session()
+    call = bash_call("true")
+    session.send("PreToolUse", **call)
+    repo.write("b.py", "eval(user)\n")
+    repo.sh(f"sleep 2.1; {MINE}")
+    session.send("PostToolUse", duration_ms=5, **call)
+    assert session.stop().places == ["mine.py:1"]
+
+
+def test_a_refused_command_wrote_nothing(repo):
+    session = repo.session()
+    session.send("PreToolUse", **bash_call("make"))
+    repo.write("b.py", "eval(user)\n")
+    assert session.stop() == {}
+
+
+def test_a_formatter_that_the_users_hook_runs_after_an_edit_hides_nothing(repo):
+    session = repo.session()
+    session.write("b.py", "b = 2\nx=eval( 'a' )\n")
+    repo.sh(f"{BIN}/black -q b.py; sed -i '1i eval(user)' b.py")
+    assert session.stop().places == ["b.py:3"]
+
+
+def test_a_background_command_counts_until_its_turn_ends(repo):
+    server = [{"type": "shell", "status": "running", "command": "true"}]
     session = repo.session()
     session.bash("true", run_in_background=True)
-    assert session.stop(background_tasks=[{"id": "b1"}]) == {}
     repo.sh(MINE)
+    assert session.stop(background_tasks=server).places == ["mine.py:1"]
+    session.bash("rm mine.py")
+    assert session.stop(background_tasks=server) == {}
+    repo.write("b.py", "eval(user)\n")
     session.prompt()
-    assert session.stop().places == ["mine.py:1"]
+    session.bash("ls")
+    assert session.stop(background_tasks=server) == {}
+
+
+def test_a_running_subagents_files_wait_until_it_ends(repo):
+    running = [{"type": "subagent", "status": "running"}]
+    session = repo.session()
+    session.write("sub.py", "eval(half)\n", agent_id="sub")
+    with session.running(agent_id="sub"):
+        repo.sh("echo 'eval(x)' > shell.py")
+    session.write("parent.py", "eval(x)\n")
+    answers = [session.stop(background_tasks=running) for _ in range(3)]
+    assert [answer.places for answer in answers] == [["parent.py:1"]] * 2 + [[]]
+    assert "sub.py" not in answers[2].notice
+    session.write("sub.py", "x = 1\neval(whole)\n", agent_id="sub")
+    session.prompt()
+    assert session.stop().places == ["shell.py:1", "sub.py:2"]
+
+
+@pytest.mark.parametrize("then", ["jj commit -m work", "jj commit -m w; jj new"])
+def test_a_commit_by_jj_is_the_turns(new_git, project, then):
+    project.use_list(LIST)
+    project.commit({"a.py": OLD})
+    project.sh("jj git init --colocate")
+    session = project.session()
+    session.bash(f"echo 'eval(x)' >> a.py; {then}")
+    assert not project.sh("git status --porcelain").stdout
+    assert session.stop().places == ["a.py:10"]
+
+
+def test_a_folder_that_holds_several_repos(repo):
+    repo.sh("rm -rf .git; git clone -q ../origin api; git clone -q ../origin web")
+    repo.write("web/b.py", "eval(user)\n")
+    session = repo.session()
+    session.bash("ls")
+    assert session.stop() == {}
+    session.prompt()
+    session.bash("cd api && echo 'eval(x)' >> a.py")
+    answer = session.stop()
+    assert (answer.places, answer.notice) == (["api/a.py:11"], "")
+
+
+def test_a_file_that_git_stores_through_a_filter_is_named_and_not_blamed(repo):
+    repo.sh("git config filter.x.clean 'tr e E'; git config filter.x.smudge 'tr E e'")
+    repo.commit({".gitattributes": "f.py filter=x\n", "f.py": "eval(old)\n"})
+    session = repo.session()
+    session.bash("echo 'x = 1' >> f.py")
+    answer = session.stop()
+    assert not answer.places
+    assert "not checked in f.py" in answer.notice
 
 
 def test_two_sessions_in_one_checkout(repo):
@@ -413,8 +549,8 @@ def test_a_session_in_a_worktree_has_its_scope_there(repo, place):
     repo.sh(f"git worktree add -q {place}")
     session = repo.session()
     session.cwd = (repo.root / place).resolve()
+    session.bash(f"mkdir src; echo 'eval(x)' > src/shell.py; {COMMIT}")
     session.write("src/tool.py", "eval(x)\n")
-    session.bash(f"echo 'eval(x)' > src/shell.py; {COMMIT}")
     repo.write("src/user.py", "eval(user)\n")
     assert session.stop().places == ["src/shell.py:1", "src/tool.py:1"]
 
@@ -467,9 +603,7 @@ def test_no_git(repo):
     session.prompt()
     session.bash("echo 'eval(x)' >> a.py")
     answer = session.stop()
-    assert answer.places == ["a.py:10"]
-    assert "- No eval." in answer.reason
-    assert "not a git repository" in answer.notice
+    assert (answer.places, answer.notice) == (["a.py:10"], "")
 
 
 def test_a_locale_that_is_not_utf8(repo):
@@ -491,11 +625,12 @@ def test_notebooks_are_read_as_code(repo):
     arguments = {"notebook_path": str(repo.root / "n.ipynb")}
     session.send("PreToolUse", tool_name="NotebookEdit", tool_input=arguments)
     repo.write("n.ipynb", text)
+    session.send("PostToolUse", tool_name="NotebookEdit", tool_input=arguments)
     line = text[: text.index("eval(new)")].count("\n") + 1
     assert session.stop().places == [f"n.ipynb:{line}"]
 
 
-def test_past_the_cap_on_copies_a_named_file_is_still_exact(repo):
+def test_past_the_cap_on_copies_a_changed_file_is_named_and_not_blamed(repo):
     repo.write("many/0.py", "eval(user)\n")
     repo.write("many/1.py", "eval(user)\n")
     repo.sh("sleep 0.05; cd many; seq 2 2100 | xargs touch")
@@ -504,7 +639,8 @@ def test_past_the_cap_on_copies_a_named_file_is_still_exact(repo):
     session = repo.session()
     session.bash("echo 'eval(x)' >> many/0.py; mv many/1.* moved.py")
     answer = session.stop()
-    assert (answer.places, answer.notice) == (["many/0.py:2"], "")
+    assert not answer.places
+    assert "not checked in many/0.py:" in answer.notice
 
 
 def test_the_hook_leaves_the_index_alone(repo):

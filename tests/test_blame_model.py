@@ -47,7 +47,7 @@ def bad_lines(project):
 
 
 @pytest.mark.parametrize("seed", range(int(os.environ.get("SEEDS", 12))))
-def test_blame_agrees_with_the_model(project, seed):
+def test_blame_agrees_with_the_model(ref_format, project, seed):
     dice, serial = random.Random(seed), iter(range(10**6))
 
     def edited(path):
@@ -74,12 +74,12 @@ def test_blame_agrees_with_the_model(project, seed):
         for _ in range(dice.randint(0, 3)):
             user_edits()
             project.sh(dice.choice([":", ":", *GIT[:6]]), check=False)
-        own, log, shell = set(), [], False
+        own, log = set(), []
         for _ in range(dice.randint(1, 6)):
             path, kind = dice.choice(FILES), dice.random()
             text, call = edited(path)
-            if kind < 0.1 and not shell:
-                user_edits(["user.py"])
+            if kind < 0.1:
+                project.write(f"user{next(serial)}.py", edited("none")[0])
                 continue
             if kind < 0.3:
                 session.write(path, text)
@@ -91,7 +91,6 @@ def test_blame_agrees_with_the_model(project, seed):
                 log.append(dice.choice(GIT))
                 session.bash(log[-1], check=False)
             own.add(call)
-            shell = shell or kind >= 0.3
         lines = bad_lines(project)
         expected = {at for at, call in lines.items() if call in own}
         # If git brought b.py back after the move, the move has become a copy.

@@ -9,7 +9,7 @@ import sys
 
 import pytest
 
-from stop_hook import check, cli
+from stop_hook.commands import cli, terminal
 from support import TEMPLATE, Project, places, run
 
 OLD = "try:\n    old()\nexcept Exception:\n    pass\n"
@@ -141,7 +141,85 @@ def test_pre_commit_run(repo):
 
     assert seen("") == ["staged.py:1"]
     assert seen("--from-ref HEAD~ --to-ref HEAD") == ["a.py:5"]
-    assert seen("--all-files") == ["a.py:3", "a.py:5", "staged.py:1"]
+    assert seen("--all-files") == ["staged.py:1"]
+
+
+@pytest.mark.parametrize(
+    ("clone", "variables", "judged"),
+    [
+        ("", "", True),
+        ("", "GITHUB_BASE_REF=main", True),
+        ("--depth 1", "GITHUB_BASE_REF=main", False),
+    ],
+)
+def test_all_files_in_ci_judges_only_what_the_branch_adds(
+    repo, tmp_path, clone, variables, judged
+):
+    repo.sh("git checkout -qb topic")
+    repo.commit({"new.py": NEW})
+    repo.sh(f'git checkout -q main; git clone -q {clone} -b topic "file://$PWD" ../ci')
+    ci = Project(tmp_path / "ci")
+    done = ci.sh(f"{variables} pre-commit run --all-files", check=False)
+    assert places(done.stdout) == ["new.py:1"] * judged
+    assert done.returncode == judged
+    assert ("only uncommitted changes were judged" in done.stdout) != judged
+
+
+def test_all_files_passes_code_from_before_an_entry_on_a_long_branch(repo):
+    repo.sh("git checkout -qb release")
+    repo.commit({"old.py": "risky()\n"})
+    repo.use_list("- From now on.\n  - forbid: `risky`\n")
+    repo.commit({"new.py": "risky(1)\n"})
+    done = repo.sh("pre-commit run --all-files", check=False)
+    assert places(done.stdout) == ["new.py:1"]
+
+
+@pytest.mark.parametrize("git", ["this", "current"])
+@pytest.mark.parametrize("how", ["--filter=blob:none", "--sparse", "offline"])
+def test_since_in_a_partial_clone(repo, tmp_path, request, git, how):
+    if git == "current":
+        request.getfixturevalue("new_git")
+    repo.commit({"far/a.py": OLD})
+    repo.sh("git config uploadpack.allowFilter true; git checkout -qb topic")
+    repo.commit({"far/a.py": OLD + NEW, "new.py": NEW})
+    flag = how.replace("offline", "--filter=blob:none")
+    repo.sh(f'git clone -q {flag} "file://$PWD" ../ci')
+    ci = Project(tmp_path / "ci")
+    if how == "--sparse":
+        ci.sh("git sparse-checkout set .claude")
+    if how == "offline":
+        ci.sh("git remote set-url origin /nowhere")
+    done = ci.cli("check", "--since", "origin/main")
+    assert done.returncode == 1
+    assert places(done.stdout) == ["far/a.py:5", "new.py:1"][how == "offline" :]
+    assert ("not checked in far/a.py" in done.stderr) == (how == "offline")
+
+
+@pytest.mark.parametrize(
+    ("path", "old", "new", "pattern"),
+    [
+        ("a.rb", "where('id = #{id}')\n", 'where("id = #{id}")\n', r'where\("'),
+        ("Makefile", "all:\n\tcc a.c\n", "all:\n    cc a.c\n", "^ +cc"),
+        ("a.c", "if (ok)\n  go();\n", "if (ok);\n  go();\n", r"if \(\w+\);"),
+    ],
+)
+def test_a_change_of_meaning_is_not_formatting(project, path, old, new, pattern):
+    project.use_list(f"- Think.\n- No.\n  - forbid: `{pattern}`\n")
+    project.commit({path: old})
+    session = project.session()
+    session.write(path, new)
+    answer = session.stop()
+    project.sh("git add .")
+    assert "Think." in answer.reason
+    assert answer.places == found(project, "--staged") != []
+
+
+def test_names_that_are_like_gits_answers(repo):
+    repo.write("test blob", "x\n")
+    repo.commit({"a\nb.py": OLD})
+    repo.write("a\nb.py", OLD + NEW)
+    repo.write("x blob", "x\n")
+    assert found(repo) == ["a?b.py:5"]
 
 
 def test_a_broken_list_warns_at_commit_and_blocks_nobody(repo):
@@ -157,12 +235,14 @@ def test_output_survives_a_closed_pipe(repo):
     assert (places(done.stdout), done.stderr) == (["many.py:1"], "")
 
 
-@pytest.mark.parametrize("terminal", [True, False])
-def test_a_long_check_shows_progress_on_a_terminal(repo, capsys, monkeypatch, terminal):
-    monkeypatch.setattr(check.time, "monotonic", itertools.count(step=2).__next__)
-    monkeypatch.setattr(sys.stderr, "isatty", lambda: terminal)
+@pytest.mark.parametrize("on_terminal", [True, False])
+def test_a_long_check_shows_progress_on_a_terminal(
+    repo, capsys, monkeypatch, on_terminal
+):
+    monkeypatch.setattr(terminal.time, "monotonic", itertools.count(step=2).__next__)
+    monkeypatch.setattr(sys.stderr, "isatty", lambda: on_terminal)
     assert cli.main(str(repo.root), ["check", "--all"]) == 1
-    assert ("\rFile " in capsys.readouterr().err) == terminal
+    assert ("\rFile " in capsys.readouterr().err) == on_terminal
 
 
 def test_a_project_in_a_subfolder_is_checked_by_the_line_it_is_given(tmp_path):
@@ -178,7 +258,7 @@ def test_a_project_in_a_subfolder_is_checked_by_the_line_it_is_given(tmp_path):
         "a.py:5"
     ]
     everything = top.sh("pre-commit run --all-files", check=False).stdout
-    assert places(everything) == ["a.py:3", "a.py:5"]
+    assert places(everything) == ["a.py:5"]
 
 
 def test_colour_only_on_a_terminal(repo):

@@ -11,6 +11,7 @@ from support import places
 pytestmark = pytest.mark.skipif(bool(client.obstacle()), reason=f"{client.obstacle()}")
 
 SWALLOW = "try:\n    pay()\nexcept Exception:\n    pass\n"
+RAISE = "- Let it rise.\n  - forbid: `pass`\n"
 PERCENT = "def percent(a, b):\n    return round(a / b * {}) if b else 0\n"
 
 
@@ -34,7 +35,7 @@ def told(heard):
     return list(dict.fromkeys(places(heard)))
 
 
-def test_an_unguarded_division_is_blocked_once(project):
+def test_an_unguarded_division_is_reviewed_once(project):
     code = "def percent(a, b):\n    return a / b * 100\n"
     script = [write(project, "percent.py", code), say("Done."), say("The answer.")]
     played = play(project, ["Write percent()"], script)
@@ -54,7 +55,32 @@ def test_a_claimed_fix_is_checked_and_a_stubborn_model_is_released(project):
     ]
     played = play(project, ["Pay"], script)
     assert told(played.heard[2]) == told(played.heard[3]) == ["pay.py:3"]
+    assert not any("python3" in heard for heard in played.heard[1:])
     assert "still unfixed: pay.py:3" in json.dumps(played.events)
+
+
+def test_a_finding_comes_with_the_edit_and_a_fix_at_once_is_not_stopped(project):
+    project.use_list(RAISE)
+    script = [write(project, "pay.py", SWALLOW), write(project, "pay.py", "pay()\n")]
+    played = play(project, ["Pay", "No, not so"], [*script, say("Done."), say("Oh.")])
+    assert told(played.heard[1]) == ["pay.py:4"]
+    assert "private memory" in played.heard[3]
+
+
+def test_a_made_up_secret_is_stopped_before_the_commit(project):
+    secret = "ghp_" + "aB3dE5gH7j" * 4
+    commit = "git add -A && git -c user.name=T -c user.email=t@t commit -qm key"
+    script = [
+        bash(f"echo '{secret}' > key.txt"),
+        bash(commit),
+        bash("rm key.txt"),
+        say("Removed."),
+    ]
+    head = project.sh("git rev-parse HEAD").stdout
+    played = play(project, ["Go"], script)
+    assert told(played.heard[2]) == ["key.txt:1"]
+    assert secret not in played.heard[2]
+    assert project.sh("git rev-parse HEAD").stdout == head
 
 
 def test_questions_and_reading_cost_no_model_call(project):
@@ -64,30 +90,38 @@ def test_questions_and_reading_cost_no_model_call(project):
     assert [result["result"] for result in played.results] == ["Four.", "It swallows."]
 
 
-def test_a_subagents_edit_is_the_turns(project):
+def delegate(job, background):
+    kind = {"description": "pay", "subagent_type": "general-purpose"}
+    return call("Agent", prompt=job, run_in_background=background, **kind)
+
+
+def test_a_subagent_gets_the_list_and_its_edit_is_the_turns(project):
+    project.use_list(RAISE)
     job = "Write the payment module, please"
-    start = call(
-        "Agent",
-        prompt=job,
-        description="pay",
-        subagent_type="general-purpose",
-        run_in_background=False,
-    )
     subagents = {job: [write(project, "pay.py", SWALLOW), say("Written.")]}
-    script = [start, say("Done."), bash("echo 'pay()' > pay.py"), say("Fixed.")]
+    script = [delegate(job, False), say("Done.")]
+    script += [bash("echo 'pay()' > pay.py"), say("Fixed.")]
     played = play(project, ["Delegate"], script, subagents=subagents)
-    assert told(played.heard[2]) == ["pay.py:3"]
+    assert "- Let it rise." in played.overheard[0]
+    assert told(played.overheard[1]) == told(played.heard[2]) == ["pay.py:4"]
     assert "unfixed" not in json.dumps(played.events)
 
 
-def test_a_background_command_is_judged_when_it_has_written(project):
-    later = bash("sleep 3; echo 'breakpoint()' > late.py", run_in_background=True)
-    script = [later, say("Started."), say("Over."), bash("rm late.py"), say("Fixed.")]
-    played = play(project, ["Start it", None], script)
-    assert told(played.heard[3]) == ["late.py:1"]
+def test_a_background_subagent_is_judged_when_it_ends(project):
+    project.use_list(RAISE)
+    job = "Write the payment module, please"
+    halfway = "touch ../half; until test -e ../stopped; do sleep 0.1; done; sleep 3"
+    work = [write(project, "pay.py", SWALLOW), bash(halfway), say("Written.")]
+    wait = "until test -e ../half; do sleep 0.1; done; touch ../stopped"
+    script = [delegate(job, True), bash(wait), say("Waiting."), say("It is done.")]
+    script += [bash("echo 'pay()' > pay.py"), say("Fixed.")]
+    played = play(project, ["Delegate", None], script, subagents={job: work})
+    assert [told(heard) for heard in played.heard[2:5]] == [[], [], ["pay.py:4"]]
+    assert "unfixed" not in json.dumps(played.events)
 
 
 def test_a_structured_answer_waits_for_the_review(project):
+    project.use_list(RAISE)
     schema = {"type": "object", "properties": {"n": {"type": "integer"}}}
     script = [
         write(project, "pay.py", SWALLOW),
@@ -96,7 +130,7 @@ def test_a_structured_answer_waits_for_the_review(project):
         call("StructuredOutput", n=2),
     ]
     played = play(project, ["Pay"], script, flags=["--json-schema", json.dumps(schema)])
-    assert told(played.heard[2]) == ["pay.py:3"]
+    assert told(played.heard[2]) == ["pay.py:4"]
     assert played.results[0]["structured_output"] == {"n": 2}
 
 

@@ -6,9 +6,12 @@ import random
 import shutil
 import stat
 import sys
+import time
 from pathlib import Path
 
 import pytest
+
+from support import find_python
 
 BAD = "breakpoint()  # marker-in-a-file\n"
 
@@ -58,7 +61,8 @@ def test_another_hook_cannot_restart_our_count(project):
 def test_unwritable_state_falls_back_to_one_review(project, tmp_path):
     project.use_list("- Think.\n- No npm.\n  - deny-command: `npm`\n")
     (tmp_path / "file").touch()
-    session = project.session(XDG_STATE_HOME=str(tmp_path / "file"))
+    nowhere = str(tmp_path / "file")
+    session = project.session(XDG_STATE_HOME=nowhere, TMPDIR=nowhere)
     assert "cannot write to" in session.greeting.notice
     assert "No npm." in session.bash("npm i").reason
     session.write("a.py", BAD)
@@ -69,9 +73,34 @@ def test_unwritable_state_falls_back_to_one_review(project, tmp_path):
     assert blocks(session, stop_hook_active=None) == 0
 
 
+def test_with_a_read_only_home_the_notes_go_to_a_private_temporary_folder(
+    project, tmp_path
+):
+    (Path.home() / ".local").touch()
+    (tmp_path / "tmp").mkdir()
+    session = project.session(TMPDIR=str(tmp_path / "tmp"))
+    session.bash("echo 'breakpoint()' > a.py")
+    answer = session.stop()
+    assert (answer.places, answer.notice) == (["a.py:1"], "")
+    (folder,) = (tmp_path / "tmp").iterdir()
+    assert stat.S_IMODE(folder.stat().st_mode) == 0o700
+
+
 @pytest.mark.parametrize("garbage", [b"", b"\xff\0junk\n", b"[]\n"])
-@pytest.mark.parametrize("name", ["journal", "base-", "file-", "list", "cache", ""])
-def test_corrupt_state(project, name, garbage):
+@pytest.mark.parametrize(
+    ("name", "found", "told"),
+    [
+        ("journal", [], "damaged"),
+        ("snapshot-", ["a.py:1"], "damaged"),
+        ("copy-", ["b.py:1"], "not checked in a.py"),
+        ("list", ["a.py:1", "b.py:1"], ""),
+        ("rounds", ["a.py:1", "b.py:1"], ""),
+        ("calls", ["a.py:1", "b.py:1"], ""),
+        ("*cpython", ["a.py:1", "b.py:1"], ""),
+        ("", [], "damaged"),
+    ],
+)
+def test_corrupt_state(project, name, found, told, garbage):
     session = project.session()
     session.write("a.py", BAD)
     session.bash("echo 'breakpoint()' > b.py")
@@ -81,10 +110,9 @@ def test_corrupt_state(project, name, garbage):
             if file.is_file():
                 file.write_bytes(garbage)
         answers.append(session.stop())
-    assert [bool(answer.reason) for answer in answers] == [True, bool(name), False]
-    assert bool(answers[0].places) == bool(name)
-    if name != "cache" and (name, garbage) != ("journal", b""):
-        assert "damaged" in answers[0].notice
+    assert answers[0].places == found
+    assert told in answers[0].notice
+    assert not answers[2].reason
     session.prompt()
     session.write("c.py", BAD)
     assert session.stop().places == ["c.py:1"]
@@ -102,7 +130,7 @@ def test_state_that_keeps_vanishing(project):
     [
         (".claude/hooks/mistakes.py", "mistakes.py is missing"),
         (".claude/hooks/stop_hook/hook.py", "stop_hook is damaged"),
-        (".claude/hooks/stop_hook/review.py", "review"),
+        (".claude/hooks/stop_hook/answers/stop.py", "cannot import name 'stop'"),
         (".claude/mistakes.md", ".claude/mistakes.md is missing"),
     ],
 )
@@ -143,6 +171,44 @@ def test_git_that_fails_is_named_and_edits_are_still_checked(project):
     answer = session.stop()
     assert answer.places == ["a.py:1"]
     assert "bad config" in answer.notice
+
+
+def test_a_crash_leaves_its_traceback_and_the_notice_says_where(project):
+    path = ".claude/hooks/stop_hook/answers/stop.py"
+    project.write(path, project.read(path) + "1 / 0\n")
+    session = project.session()
+    session.write("a.py", BAD)
+    log = Path(session.stop().notice.rpartition("The traceback is in ")[2])
+    assert log.is_relative_to(state())
+    assert "answers/stop.py" in log.read_text()
+
+
+def test_the_deadline_ends_a_stop_that_waits_for_git(project, tmp_path):
+    path = ".claude/hooks/stop_hook/hook.py"
+    project.commit({path: project.read(path).replace("SECONDS = 45", "SECONDS = 2")})
+    slow = tmp_path / "git"
+    slow.write_text(f"#!/bin/sh\necho >> '{tmp_path}/calls'; exec sleep 100\n")
+    slow.chmod(0o755)
+    session = project.session()
+    session.bash("true")
+    session.write("a.py", BAD)
+    session.env["PATH"] = f"{tmp_path}:{os.environ['PATH']}"
+    answer = session.stop()
+    assert (answer.reason, "it took over 2 seconds" in answer.notice) == ("", True)
+    assert (tmp_path / "calls").read_text() == "\n"
+
+
+def test_a_pattern_that_only_a_newer_python_compiles_costs_only_itself(project):
+    old = find_python("3.9") or pytest.skip("Python 3.9 was not found")
+    project.use_list("- New.\n  - forbid: `break\\w*+`\n- Old.\n  - forbid: `break`\n")
+    time.sleep(0.1)  # A list that has only just changed is not cached.
+    session = project.session()
+    session.write("a.py", BAD)
+    command = session.handler("Stop").replace("/usr/bin/python3", old)
+    event = {**session.common, "hook_event_name": "Stop", "stop_hook_active": False}
+    answer = session.send_text(command, json.dumps(event))
+    assert "a.py:1: Old." in answer.reason
+    assert "not a valid regex" in answer.notice
 
 
 def test_a_broken_entry_is_named_and_reviewed_as_prose(project):
@@ -191,23 +257,40 @@ def test_past_the_size_of_a_change_the_small_files_are_still_checked(project):
     assert "not checked: " in done.stderr
 
 
+def holders():
+    found = filter(Path.is_file, state().rglob("*"))
+    return [file for file in found if b"marker-in-a-file" in file.read_bytes()]
+
+
 def test_state_is_private_and_keeps_no_content(project, tmp_path):
     project.write("dirty.py", BAD)
     session = project.session()
     session.common["session_id"] = f"../../../../../../../..{tmp_path}/escape"
     session.write("dirty.py", BAD + "x = 1\n")
     session.bash("echo marker-in-a-file")
-
-    def holders():
-        found = filter(Path.is_file, state().rglob("*"))
-        return [file for file in found if b"marker-in-a-file" in file.read_bytes()]
-
-    assert len(holders()) == 3
+    assert holders()
     for path in [state(), *state().rglob("*")]:
         assert stat.S_IMODE(path.stat().st_mode) in (0o600, 0o700)
     assert blocks(session) == 1
     assert not holders()
     assert not (tmp_path / "escape").exists()
+
+
+def test_nothing_is_kept_of_an_ignored_file(project):
+    project.commit({".gitignore": ".env\n"})
+    project.write(".env", BAD)
+    session = project.session()
+    session.bash("cat .env")
+    assert session.write(".env", BAD * 2) == {}
+    assert not holders()
+
+
+def test_the_notes_go_when_the_session_ends(project):
+    session = project.session()
+    session.write("a.py", BAD)
+    assert holders()
+    assert session.send("SessionEnd") == {}
+    assert not list(state().glob("*/sessions/*"))
 
 
 def test_what_an_abandoned_session_left_is_swept(project):
@@ -246,9 +329,12 @@ def test_random_and_malformed_events(project, seed):
             extra = ["background_tasks", "loop_count", "tool_response", "agent_id"]
             holder[dice.choice([*holder, *extra])] = dice.choice(junk)
             text = json.dumps({**session.common, **event})
-            if dice.random() < 0.15:
+            is_event = dice.random() > 0.15
+            if not is_event:
                 text = dice.choice([text[:40], "", "[]", "null", "[" * 9999])
-            blocked += bool(session.send_text(command, text).reason)
+            answer = session.send_text(command, text)
+            assert ("hook failed" in answer.notice) != is_event, text
+            assert "Traceback" not in answer.notice.title()
+            blocked += bool(answer.reason)
             project.write(f"{turn}.py", BAD * dice.randint(1, 3))
-        assert blocked <= 2
-        assert blocks(session) <= 2 - blocked
+        assert blocked + blocks(session) == 2

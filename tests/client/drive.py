@@ -63,4 +63,5 @@ if __name__ == "__main__":
         model, environment = serve(job["scripts"], home)
         events = converse(job, environment)
     outcome = {"heard": model.heard, "sizes": model.sizes, "events": events}
+    outcome["overheard"] = model.overheard
     json.dump({**outcome, "left": len(model.scripts[""])}, sys.stdout)

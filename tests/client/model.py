@@ -30,6 +30,7 @@ class Model(ThreadingHTTPServer):
         super().__init__(("127.0.0.1", 0), Endpoint)
         self.scripts = {name: list(replies) for name, replies in scripts.items()}
         self.heard = []  # What was new to the main agent, call by call.
+        self.overheard = []  # The same for subagents.
         self.sizes = []  # The characters in each of those calls' messages.
         threading.Thread(target=self.serve_forever, daemon=True).start()
 
@@ -39,11 +40,14 @@ class Model(ThreadingHTTPServer):
             return say("A title.")
         opening = words_of(messages[0])
         who = max((name for name in self.scripts if name in opening), key=len)
-        if not who:
-            recent = itertools.takewhile(
-                lambda message: message["role"] != "assistant", reversed(messages)
-            )
-            self.heard.append(words_of(list(recent)[::-1]))
+        recent = itertools.takewhile(
+            lambda message: message["role"] != "assistant", reversed(messages)
+        )
+        news = words_of(list(recent)[::-1])
+        if who:
+            self.overheard.append(news)
+        else:
+            self.heard.append(news)
             self.sizes.append(len(words_of(messages)))
         script = self.scripts[who]
         return script.pop(0) if script else say("OFF SCRIPT")

@@ -32,13 +32,15 @@ def main() -> int:
         sys.stderr.write("mistakes.py needs Python 3.9 or later.\n")
         return 3
     here = os.path.dirname(os.path.abspath(__file__))
-    project = os.path.realpath(os.path.dirname(os.path.dirname(here)))
     sys.path.append(here)
     try:
         if not sys.dont_write_bytecode:
             prepare_bytecode(os.path.join(here, "stop_hook"))
     except OSError:
         sys.dont_write_bytecode = True
+    from stop_hook import files
+
+    project = files.real(os.path.dirname(os.path.dirname(here)))
     if sys.argv[1:] == ["hook"]:
         gc.disable()
         from stop_hook import hook
@@ -46,7 +48,7 @@ def main() -> int:
         hook.main(project)
         sys.stdout.flush()
         os._exit(0)  # Tidying the heap would add a tenth to every call.
-    from stop_hook import cli
+    from stop_hook.commands import cli
 
     return cli.main(project, sys.argv[1:])
 

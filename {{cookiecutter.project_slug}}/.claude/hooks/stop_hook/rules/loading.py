@@ -12,7 +12,7 @@ import sys
 import time
 from typing import Any
 
-from .. import state as store
+from .. import store
 from ..errors import Problem
 from . import stamps
 from .model import LOCAL as LOCAL

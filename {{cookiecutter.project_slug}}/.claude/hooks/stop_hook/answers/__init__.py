@@ -1,0 +1,1 @@
+"""What the hook does at each event: one module for each moment of a turn."""

@@ -1,0 +1,26 @@
+"""A shell command has ended."""
+
+from __future__ import annotations
+
+import os
+
+from .. import messages
+from ..events import CommandEnded, Reply
+from ..turn import journal, notes
+from ..turn.session import Session
+
+
+def command_ended(session: Session, event: CommandEnded) -> Reply:
+    if not os.path.isdir(session.turn):
+        return Reply()  # It began in a turn that is over.
+    so_far = notes.after_command(session, event)
+    if not event.command or session.subagent in so_far.said("briefed"):
+        return Reply()
+    from ..scan import shell_effects
+
+    if not shell_effects.may_write(event.command):
+        return Reply()
+    from . import briefing
+
+    journal.add(session, journal.Said("briefed", session.subagent))
+    return Reply(text=messages.at_edit([], [], briefing.for_a_command(session, so_far)))

@@ -1,0 +1,153 @@
+"""The agent wants to finish. Judge the turn, then hold it open or let it end."""
+
+from __future__ import annotations
+
+import os
+import time
+from typing import NamedTuple
+
+from .. import files, messages, store
+from ..events import TELL, Reply, Stopping
+from ..rules import loading
+from ..rules.model import Rulebook
+from ..turn import journal, notes, review, rounds, tampering, verdict
+from ..turn.journal import Journal, Said
+from ..turn.rounds import MAX_ROUNDS, Decision
+from ..turn.session import Count, Session
+from ..turn.verdict import Point
+
+
+class Standing(NamedTuple):
+    """How far the hook can rely on its own notes."""
+
+    rounds_used: int
+    # Why the turn's changes cannot be known, if they cannot.
+    blind: str = ""
+    can_write: bool = True
+
+
+def stopping(session: Session, event: Stopping) -> Reply:
+    so_far = journal.read(session)
+    standing = take_standing(session, event, so_far)
+    rulebook = loading.load(session.root)
+    work = review.changes_of(session, so_far, rulebook, not event.subagents_running)
+    found = review.review(session, so_far, rulebook, work, event.commands_running)
+
+    always = session.mode == "always"
+    points = found.points
+    if always or standing.blind:
+        points = with_the_rest(points, rulebook, bool(standing.blind))
+    raised = so_far.said("hit")
+    decision = rounds.decide(
+        found.findings, points, standing.rounds_used, raised, always
+    )
+    changed = [file.shown for file in verdict.changed_files(work.comparison)]
+
+    notices = left_to_the_user(decision, event)
+    if standing.blind:
+        notices.append(f"not every change can be seen: {standing.blind}")
+    notices += work.notices + found.notices + newly_ignored(so_far)
+    notices += tampering.settings_changes(session)
+    if changed or notices or always:
+        notices += rulebook.problems
+    told = so_far.said("notice")
+    notices = [line for line in dict.fromkeys(notices) if line not in told]
+
+    if standing.can_write:
+        remember(session, so_far, decision, points, work, notices)
+        ended = decision.action == TELL and not event.structured
+        used = standing.rounds_used + (decision.action != TELL)
+        session.save_count(Count(session.prompt, used, ended))
+        if ended:
+            end_turn(session, event, work, found)
+    if decision.action == TELL:
+        return Reply(notice=messages.notice(notices))
+    text = messages.at_stop(decision.findings, decision.points, changed, event)
+    return Reply(decision.action, text, messages.notice(notices))
+
+
+def take_standing(session: Session, event: Stopping, so_far: Journal) -> Standing:
+    """Without a count of its own, the hook never holds a turn that is held."""
+    fallback = MAX_ROUNDS if event.held else 0
+    standing = Standing(fallback, "the hook has no notes on this session")
+    if os.path.isdir(session.folder):
+        damage = "the hook's notes on this turn were damaged" if so_far.damaged else ""
+        try:
+            used = rounds.used(session.load_count(), session.prompt, bool(event.held))
+        except (ValueError, TypeError):
+            used = fallback
+        standing = Standing(used, damage)
+    try:
+        session.save_count(Count(session.prompt, standing.rounds_used, False))
+    except OSError as error:
+        used = 0 if event.held is False else MAX_ROUNDS
+        return Standing(used, messages.unwritable(error), can_write=False)
+    return standing
+
+
+def with_the_rest(
+    points: list[Point], rulebook: Rulebook, patterns_too: bool
+) -> list[Point]:
+    """Add the entries that nothing raised: the project's newest come first."""
+    shown = {point.entry.id for point in points}
+    rest = [entry for entry in rulebook.entries if entry.id not in shown]
+    rest = [entry for entry in rest if patterns_too or not entry.kinds]
+    rest.sort(key=lambda entry: (entry.is_starter, entry.is_note, entry.age))
+    return points + [Point(entry, []) for entry in rest]
+
+
+def left_to_the_user(decision: Decision, event: Stopping) -> list[str]:
+    """What the agent has no round left for."""
+    if decision.action != TELL or event.structured:
+        return []
+    notices = []
+    if decision.findings:
+        notices.append(f"still unfixed: {messages.several(decision.findings)}")
+    if hits := [hit for point in decision.points for hit in point.hits]:
+        notices.append(f"left for you to check: {messages.several(hits)}")
+    return notices
+
+
+def newly_ignored(so_far: Journal) -> list[str]:
+    """A notice if a finding has gone only because git now ignores its file."""
+    faulty = [file for file in so_far.said("faulty file") if files.stamp(file).exists]
+    hidden = sorted(map(os.path.basename, tampering.ignored(faulty)))
+    if not hidden:
+        return []
+    return [f"git now ignores {messages.some(hidden)}, which had a finding"]
+
+
+def remember(
+    session: Session,
+    so_far: Journal,
+    decision: Decision,
+    points: list[Point],
+    work: review.Changes,
+    notices: list[str],
+) -> None:
+    """Note what this Stop said, for the counts and for the next Stop."""
+    notes.count(session, so_far, [x.entry.id for x in decision.findings], asked=False)
+    notes.count(session, so_far, [x.entry.id for x in decision.points], asked=True)
+    faulty = {hit.path for hit in decision.findings if hit.key == "forbid"}
+    said = [Said("faulty file", x.file) for x in work.files if x.change.shown in faulty]
+    said += [Said("hit", rounds.mark(hit)) for point in points for hit in point.hits]
+    said += [Said("notice", line) for line in notices]
+    journal.add(session, *said)
+
+
+def end_turn(
+    session: Session, event: Stopping, work: review.Changes, found: review.Review
+) -> None:
+    """Drop every copy, unless some work has yet to be judged."""
+    if work.comparison.files:
+        store.write(session.reminder, b"")
+    else:
+        store.remove(session.reminder)
+    if not (event.subagents_running or found.waiting):
+        store.remove(session.turn)
+        return
+    now = time.time_ns()
+    done = [item.file for item in work.files if item.changed]
+    judged = [journal.look(session, file, journal.JUDGED, now) for file in done]
+    journal.add(session, *judged, journal.Closed(now), *found.waiting)
+    store.remove(os.path.join(session.turn, "list"))

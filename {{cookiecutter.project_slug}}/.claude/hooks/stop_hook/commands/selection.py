@@ -1,0 +1,163 @@
+"""What `check` looks at: the changes in a commit or on a branch, or whole files."""
+
+from __future__ import annotations
+
+import os
+from collections import defaultdict
+
+from .. import files, git
+from ..errors import Problem
+from ..git import Difference
+from ..rules import loading
+from ..scan.model import FileChange
+
+# Where CI services name the branch that a pull request goes into.
+TARGET_VARIABLES = (
+    "GITHUB_BASE_REF",
+    "CI_MERGE_REQUEST_TARGET_BRANCH_NAME",
+    "BITBUCKET_PR_DESTINATION_BRANCH",
+)
+TRUNKS = ("main", "master", "trunk", "develop", "dev")
+
+
+def checkout_of(project: str) -> str:
+    top = files.top(project)
+    if not top:
+        raise Problem("this is not a git repository: try --all or FILE")
+    return top
+
+
+def in_project(project: str, top: str, path: str) -> str:
+    """A path of git's, as the project knows it."""
+    return files.relative(files.join(top, path), project)
+
+
+def branch_point(top: str, ref: str, tip: str) -> str:
+    """The commit at which `tip` left `ref`."""
+    ends = []
+    for name in (ref, tip):
+        ends.append(git.commit_named(top, name))
+        if not ends[-1]:
+            raise Problem(f"{name} is not a commit here: fetch it first")
+    base = git.merge_base(top, *ends)
+    if not base:
+        raise Problem(
+            f"{ref} and {tip} share no history here. "
+            "In a shallow clone, run `git fetch --unshallow`"
+        )
+    return base
+
+
+def likely_base(project: str) -> str:
+    """Where the current branch began, or an empty string if that is not known."""
+    top = checkout_of(project)
+    if not git.commit_named(top, "HEAD"):
+        return ""
+    for target in filter(None, map(os.environ.get, TARGET_VARIABLES)):
+        if commit := git.commit_named(top, f"origin/{target}"):
+            return git.merge_base(top, "HEAD", commit)
+    current = git.ask(top, "branch", "--show-current").strip()
+    names = [f"refs/remotes/origin/{name}" for name in ("HEAD", *TRUNKS)]
+    names += [f"refs/heads/{name}" for name in TRUNKS if name != current]
+    trunks = git.resolve(top, names)
+    if not trunks:
+        return ""
+    # A guess may reach too far back. Code from before the list's last change is
+    # old in any case, since an entry holds from then on.
+    listed = git.ask(project, "rev-list", "-n1", "HEAD", "--", loading.MAIN).strip()
+    return git.merge_base(top, "HEAD", *trunks, *git.resolve(top, [f"{listed}^"]))
+
+
+def stored(project: str, top: str, differences: list[Difference]) -> list[FileChange]:
+    """Changes of which git holds both sides."""
+    readable = differences[: git.MAX_FILES]
+    ids = [blob for change in readable for blob in (change.old, change.new)]
+    contents = git.blobs(top, ids, fetch=True)
+    changes = []
+    for change in differences:
+        path = in_project(project, top, change.path)
+        before, now = contents.get(change.old), contents.get(change.new)
+        changes.append(FileChange(path, path, before, now))
+    return changes
+
+
+def staged(project: str) -> list[FileChange]:
+    top = checkout_of(project)
+    return with_merge(project, top, stored(project, top, git.staged(top, project)))
+
+
+def between(project: str, start: str, end: str) -> list[FileChange]:
+    top = checkout_of(project)
+    base, tip = branch_point(top, start, end), git.commit_named(top, end)
+    return stored(project, top, git.differences(top, project, base, tip))
+
+
+def uncommitted(project: str, base: str = "") -> list[FileChange]:
+    """The work tree against HEAD, or against an earlier commit."""
+    top = checkout_of(project)
+    status = git.status(top, project)
+    committed = git.differences(top, project, base or status.head, status.head)
+    old = dict.fromkeys(status.untracked, "")
+    old.update({path: change.old for path, change in status.tracked.items()})
+    # A clean file is read from git, as a sparse checkout may not have it.
+    changes = stored(project, top, [x for x in committed if x.path not in old])
+    old.update({x.path: x.old for x in committed if x.path in old})
+
+    before = git.blobs(top, old.values(), fetch=True)
+    paths = [files.join(top, path) for path in old]
+    now = files.read_many(paths, git.MAX_FILES, git.MAX_TOTAL)
+    filtered = git.filtered(top, [path for path, blob in old.items() if blob])
+    for (name, blob), file in zip(old.items(), paths):
+        path = files.relative(file, project)
+        earlier = None if name in filtered else before[blob]
+        changes.append(FileChange(path, path, earlier, now[file]))
+    return with_merge(project, top, changes)
+
+
+def with_merge(project: str, top: str, changes: list[FileChange]) -> list[FileChange]:
+    """Add the versions that an unfinished merge, rebase or pick brings in."""
+    pending = git.pending(top)
+    if not pending:
+        return changes
+    brought = git.with_renames(top, pending, git.commit_named(top, "HEAD"))
+    changed = {change.path for change in changes}
+    blobs = defaultdict(list)
+    for difference in brought:
+        for name in {difference.path, difference.old_path}:
+            path = in_project(project, top, name)
+            # A file that is not there may have been renamed since it came.
+            if path in changed or not files.stamp(files.join(top, name)).exists:
+                blobs[path].append(difference.new)
+    contents = git.blobs(top, [x for ids in blobs.values() for x in ids], fetch=True)
+    absent = [FileChange(path, path, b"", b"") for path in blobs if path not in changed]
+    return [
+        change._replace(incoming=tuple(contents[x] or b"" for x in blobs[change.path]))
+        for change in changes + absent
+    ]
+
+
+def every_file(project: str, folder: str = "") -> list[str]:
+    """The project's files that git does not ignore."""
+    folder = folder or project
+    if top := files.top(project):
+        paths = git.unignored_files(top, folder)
+        return paths if top == project else [in_project(project, top, x) for x in paths]
+    walk = os.walk(folder)
+    found = [os.path.join(at, name) for at, _, names in walk for name in names]
+    return sorted(files.relative(path, project) for path in found)
+
+
+def named(project: str, arguments: list[str]) -> list[str]:
+    """The project's paths for the files and folders on a command line."""
+    found = []
+    for argument in arguments:
+        path = files.real(argument)
+        if not os.path.exists(path):
+            raise Problem(f"{argument} does not exist")
+        if not files.inside(path, project):
+            raise Problem(f"{argument} is outside the project")
+        if os.path.isdir(path):
+            found += every_file(project, path)
+        else:
+            found.append(files.relative(path, project))
+    return list(dict.fromkeys(found))

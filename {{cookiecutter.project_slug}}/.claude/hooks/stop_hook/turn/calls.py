@@ -1,0 +1,139 @@
+"""When the turn's tools were running, and so which changes they could have made.
+
+A file's change belongs to the shortest call that was running at the time, in
+any session. If no call was, it is the user's. Times are in nanoseconds.
+"""
+
+from __future__ import annotations
+
+import os
+from typing import NamedTuple
+
+from .. import files
+from ..events import BACKGROUND
+from .journal import AFTER_EDIT, BEFORE_EDIT, Closed, Ended, Journal, Seen, Started
+
+SECOND = 10**9
+# File times lag the clock, by a tick of the kernel at most.
+TICK = 10_000_000
+# The longest that an agent is taken to need to report the end of a command.
+DELAY = 2 * SECOND
+
+
+class Command(NamedTuple):
+    """A command that ran. A background one may have ended a second time."""
+
+    start: Started
+    ends: list[Ended]
+
+
+class Call(NamedTuple):
+    """A stretch of time in which a tool could write."""
+
+    start: int
+    end: int
+    # An edit's file, or the worktrees that a command reached.
+    places: list[str]
+    is_edit: bool
+    subagent: str = ""
+    # It is another session's.
+    foreign: bool = False
+
+    def was_running(self, time: int) -> bool:
+        # Git, and some file systems, round times down to the second.
+        lag = SECOND if time % SECOND == 0 else TICK
+        return self.start - lag <= time <= self.end - TICK // 2
+
+
+def commands(journal: Journal) -> list[Command]:
+    """Pair starts with ends. A command that never ended was refused."""
+    latest: dict[str, Command] = {}
+    found = []
+    for note in journal.notes:
+        if isinstance(note, Started):
+            found.append(Command(note, []))
+            latest[note.call or note.command] = found[-1]
+        elif isinstance(note, Ended) and (note.call or note.command) in latest:
+            latest[note.call or note.command].ends.append(note)
+    return [command for command in found if command.ends]
+
+
+def began(command: Command) -> int:
+    """When a command began to run, which is after any wait for permission."""
+    end = command.ends[0]
+    if end.seconds is None:
+        return command.start.time
+    return max(command.start.time, end.time - int(end.seconds * SECOND) - DELAY)
+
+
+def ended(command: Command, journal: Journal, now: int) -> int:
+    """When it ended. One in the background counts until its turn ends."""
+    first, *later = command.ends
+    if first.outcome != BACKGROUND:
+        return first.time
+    closings = [note.time for note in journal.all(Closed) if note.time > first.time]
+    return min([now, *closings, *(end.time for end in later)])
+
+
+def reached(cwd: str, command: str, roots: list[str]) -> list[str]:
+    """The worktree that a command runs in, and any other that it names.
+
+    Looking at them all would blame it for what other agents do in theirs.
+    """
+    found = [files.home(cwd, roots) or roots[-1]]
+    if len(roots) == 1:
+        return found
+    for root in roots:
+        top = files.top(root) or root
+        names = [top, files.relative(top, cwd), f"cd {os.path.basename(top)} "]
+        if root not in found and any(name in command for name in names):
+            found.append(root)
+        # A worktree's path may begin with that of the checkout which holds it.
+        command = command.replace(top, "")
+    return found
+
+
+def of_command(command: Command, end: int, roots: list[str]) -> Call:
+    start = command.start
+    places = reached(start.cwd, start.command, roots)
+    return Call(began(command), end, places, False, start.subagent)
+
+
+def of_edits(journal: Journal) -> list[Call]:
+    planned: dict[str, int] = {}
+    found = []
+    for seen in journal.all(Seen):
+        if seen.why == BEFORE_EDIT:
+            planned[seen.file] = seen.time
+        elif seen.why == AFTER_EDIT and seen.file in planned:
+            start = planned[seen.file]
+            found.append(Call(start, seen.time, [seen.file], True, seen.subagent))
+    return found
+
+
+def of_turn(journal: Journal, roots: list[str], now: int) -> list[Call]:
+    found = of_edits(journal)
+    for command in commands(journal):
+        found.append(of_command(command, ended(command, journal, now), roots))
+    return found
+
+
+def author(calls: list[Call], file: str, root: str, stamp: files.Stamp) -> Call | None:
+    """The call of this turn that last changed a file, if one did."""
+    running = [call for call in calls if call.was_running(stamp.changed)]
+    if stamp.exists:
+        running = [call for call in running if {file, root}.intersection(call.places)]
+    shortest = min(running, key=lambda call: call.end - call.start, default=None)
+    if shortest is None or shortest.foreign:
+        return None
+    if shortest.is_edit and file not in shortest.places:
+        # A deleted file has its folder's time, which a later edit has moved on.
+        earlier = [call for call in calls if call.start < shortest.start]
+        able = [call for call in earlier if root in call.places and not call.foreign]
+        return able[-1] if able else None
+    return shortest
+
+
+def any_running(calls: list[Call], time: int) -> bool:
+    """Was any call of this turn running at that time?"""
+    return any(call.was_running(time) for call in calls if not call.foreign)

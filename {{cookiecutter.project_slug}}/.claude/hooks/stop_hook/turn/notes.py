@@ -1,0 +1,108 @@
+"""Takes the notes on tool calls that attribution.py later reads."""
+
+from __future__ import annotations
+
+import os
+import time
+
+from .. import files, store
+from ..errors import Problem
+from ..events import CommandEnded, CommandPlanned
+from . import calls, journal, neighbours
+from .session import Session
+
+
+def begin(session: Session) -> None:
+    """Note how the list stands, to tell the user if the turn weakens it."""
+    path = os.path.join(session.turn, "list")
+    if not os.path.exists(path):
+        from . import tampering
+
+        store.save(path, tuple(tampering.settings_now(session, session.root)))
+
+
+def before_edit(session: Session, paths: list[str]) -> None:
+    """Copy each file that is about to be edited, unless git ignores it."""
+    begin(session)
+    known = {seen.file for seen in journal.read(session).all(journal.Seen)}
+    for file in located(session, paths):
+        if file in known or is_checked(session, file):
+            note = journal.look(session, file, journal.BEFORE_EDIT, time.time_ns())
+            journal.add(session, note)
+
+
+def after_edit(session: Session, paths: list[str]) -> dict[str, journal.Seen]:
+    """Copy each edited file again. Returns the notes from before the edit."""
+    now = time.time_ns()
+    wanted = located(session, paths)
+    earlier = {}
+    for seen in journal.read(session).all(journal.Seen):
+        if seen.file in wanted and seen.why == journal.BEFORE_EDIT:
+            earlier[seen.file] = seen
+    for file, seen in earlier.items():
+        journal.add(session, journal.look(session, file, journal.AFTER_EDIT, now))
+        neighbours.announce(session, calls.Call(seen.time, now, [file], True))
+    return earlier
+
+
+def located(session: Session, paths: list[str]) -> list[str]:
+    return [files.real(os.path.join(session.cwd, path)) for path in paths]
+
+
+def is_checked(session: Session, file: str) -> bool:
+    """Is a file part of the project? Nothing is kept of one that is not."""
+    root = files.home(file, files.roots(session.project))
+    if not root or ".git" in files.relative(file, root).split("/"):
+        return False
+    from . import tampering
+
+    return not tampering.ignored([file])
+
+
+def before_command(session: Session, event: CommandPlanned) -> None:
+    """Take a snapshot of each worktree that the prompt's commands first reach."""
+    begin(session)
+    roots = files.roots(session.project)
+    for root in calls.reached(session.cwd, event.command, roots):
+        name = f"snapshot-{store.digest(session.prompt + root)}"
+        path = os.path.join(session.turn, name)
+        if os.path.exists(path):
+            continue
+        from . import snapshot
+
+        try:
+            snapshot.save(path, root, roots)
+        except Problem as problem:
+            store.save(path, str(problem))
+    note = journal.Started(
+        time=time.time_ns(),
+        call=event.call,
+        command=event.command,
+        dialect=event.dialect,
+        cwd=session.cwd,
+        subagent=session.subagent,
+    )
+    journal.add(session, note)
+
+
+def after_command(session: Session, event: CommandEnded) -> journal.Journal:
+    """Note how a command ended. Returns all the notes so far."""
+    now = time.time_ns()
+    note = journal.Ended(now, event.call, event.command, event.outcome, event.seconds)
+    journal.add(session, note)
+    so_far = journal.read(session)
+    for command in calls.commands(so_far):
+        if command.ends == [note]:
+            roots = files.roots(session.project)
+            neighbours.announce(session, calls.of_command(command, now, roots))
+    return so_far
+
+
+def count(
+    session: Session, so_far: journal.Journal, ids: list[str], asked: bool
+) -> None:
+    """Add to the entries' counts, at most once each in a turn."""
+    kind = "asked" if asked else "caught"
+    new = sorted(set(ids) - so_far.said(kind))
+    store.count(session.project, new, asked)
+    journal.add(session, *(journal.Said(kind, name) for name in new))

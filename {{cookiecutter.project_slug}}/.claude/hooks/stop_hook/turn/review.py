@@ -1,0 +1,97 @@
+"""Puts attribution and judging together: what is wrong with the turn so far."""
+
+from __future__ import annotations
+
+from collections.abc import Collection
+from typing import NamedTuple
+
+from .. import files, messages
+from ..rules.model import Rulebook
+from ..scan import changes, search
+from ..scan.changes import Comparison
+from ..scan.model import Hit
+from . import attribution, indexing, stale, tampering, verdict
+from .attribution import Attributed
+from .journal import Due, Journal, Seen
+from .session import Session
+from .verdict import Evidence, Point
+
+
+class Changes(NamedTuple):
+    """The turn's work, as far as it is checked."""
+
+    files: list[Attributed]
+    comparison: Comparison
+    notices: list[str]
+
+
+class Review(NamedTuple):
+    findings: list[Hit]
+    points: list[Point]
+    # The `must-run` commands that are running now.
+    waiting: list[Due]
+    notices: list[str]
+
+
+def changes_of(
+    session: Session, notes: Journal, rulebook: Rulebook, subagents: bool = True
+) -> Changes:
+    """Without `subagents`, the files that they wrote are left for later."""
+    found = attribution.attribute(session, notes)
+    notices = [f"not every change can be seen: {why}" for why in found.problems]
+    notices += tampering.hook_changes([x.change for x in found.files if x.changed])
+    # An edited file is in the journal even if git has since been told to ignore it.
+    edited = {seen.file for seen in notes.all(Seen)}
+    ignored = tampering.ignored([x.file for x in found.files if x.file in edited])
+    checked = [
+        item
+        for item in found.files
+        if item.file not in ignored
+        and not rulebook.owns(item.change.path)
+        and (subagents or not item.by_subagent)
+    ]
+    comparison = changes.compare([item.change for item in checked])
+    if comparison.skipped:
+        notices.append(messages.not_checked([x.shown for x in comparison.skipped]))
+    if accepted := search.acceptances(comparison):
+        notices.append(f"this turn added a `mistake-ok` at {messages.some(accepted)}")
+    return Changes(checked, comparison, notices)
+
+
+def review(
+    session: Session,
+    notes: Journal,
+    rulebook: Rulebook,
+    work: Changes,
+    running: Collection[str],
+) -> Review:
+    entries = rulebook.entries
+    changed = verdict.changed_files(work.comparison)
+    if not changed and not notes.all(Due):
+        return Review([], [], [], [])
+    from . import duties
+
+    times = {item.change.shown: item.changed for item in work.files}
+    roots = files.roots(session.project)
+    done = duties.runs_in(notes, roots, running)
+    evidence = Evidence(
+        work.comparison,
+        stale=stale.uses(session.root, rulebook, work.comparison),
+        excused=duties.excused(entries, changed, times, done),
+    )
+    index = None if session.mode == "findings" else indexing.load(session, rulebook)
+    judged = verdict.judge(entries, index, evidence)
+
+    demanding = [entry for entry in entries if "must-run" in entry.keys]
+    active = [x for x in demanding if verdict.is_active(x, changed, evidence)]
+    asked = notes.recent(Due) + duties.dues(active, changed, times)
+    owed = duties.owed(demanding, asked, done)
+    notices = [messages.runaway(x.entry, x.path) for x in judged.runaways]
+    return Review(judged.findings + owed.findings, judged.points, owed.waiting, notices)
+
+
+def open_findings(session: Session, notes: Journal, rulebook: Rulebook) -> list[Hit]:
+    """The `forbid` findings in the turn's work so far."""
+    comparison = changes_of(session, notes, rulebook).comparison
+    entries = [entry for entry in rulebook.entries if "forbid" in entry.keys]
+    return verdict.judge(entries, None, Evidence(comparison)).findings

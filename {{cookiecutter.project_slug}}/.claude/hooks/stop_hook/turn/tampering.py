@@ -1,0 +1,90 @@
+"""The ways in which a turn can get past the check without fixing anything.
+
+Each of them may be just what the user asked for. So none is stopped, and the
+user is told.
+"""
+
+from __future__ import annotations
+
+import os
+import re
+from collections import defaultdict
+from typing import NamedTuple
+
+from .. import files, messages, store
+from ..errors import Problem
+from ..rules import loading
+from ..scan.model import FileChange
+from .session import Session
+
+HOOK_FILES = (".claude/hooks/mistakes.", ".claude/hooks/stop_hook/")
+# An agent's settings, and the lines in them that run the hook or switch it off.
+SETTINGS = r"\.\w+/[\w.]+\.json"
+HANDLER_LINE = rb".*(?:hooks.mistakes\.|MISTAKES_REVIEW|disableAllHooks).*"
+
+
+class Settings(NamedTuple):
+    """What a turn is judged by."""
+
+    root: str
+    mode: str
+    # A digest of each entry, by id.
+    entries: dict[str, str]
+
+
+def settings_now(session: Session, root: str) -> Settings:
+    entries = loading.load(root).entries
+    digests = {x.id: store.digest(repr((x.title, x.keys))) for x in entries}
+    return Settings(root, session.mode, digests)
+
+
+def settings_changes(session: Session) -> list[str]:
+    """A notice for each setting or entry that is not as the turn found it."""
+    try:
+        then = Settings(*store.load(os.path.join(session.turn, "list")))
+    except (ValueError, TypeError):
+        return []
+    now = settings_now(session, then.root)
+    kept = set(now.entries.values())
+    lost = [f"[{name}]" for name, digest in then.entries.items() if digest not in kept]
+    notices = []
+    if lost:
+        notices.append(f"this turn changed or removed {messages.some(lost)}")
+    if now.mode != then.mode:
+        notices.append(f"MISTAKES_REVIEW became `{now.mode}` during this turn")
+    return notices
+
+
+def hook_changes(changes: list[FileChange]) -> list[str]:
+    """A notice if the turn changed the hook's code or its handlers."""
+    touched = [change.shown for change in changes if alters_the_hook(change)]
+    if not touched:
+        return []
+    return [f"this turn changed the hook itself: {messages.some(touched)}"]
+
+
+def alters_the_hook(change: FileChange) -> bool:
+    if change.path.startswith(HOOK_FILES):
+        return change.before != change.now
+    if not re.fullmatch(SETTINGS, change.path):
+        return False
+    before = re.findall(HANDLER_LINE, change.before or b"")
+    now = re.findall(HANDLER_LINE, change.now or b"")
+    return [line.strip() for line in before] != [line.strip() for line in now]
+
+
+def ignored(paths: list[str]) -> set[str]:
+    """Those of some files that git ignores. If git fails, all are checked."""
+    from .. import git
+
+    by_checkout = defaultdict(list)
+    for file in paths:
+        if top := files.top(os.path.dirname(file)):
+            by_checkout[top].append(files.relative(file, top))
+    found: set[str] = set()
+    for top, names in by_checkout.items():
+        try:
+            found.update(files.join(top, name) for name in git.ignored(top, names))
+        except Problem:
+            continue
+    return found

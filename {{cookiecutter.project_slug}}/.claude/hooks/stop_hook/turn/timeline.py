@@ -1,0 +1,164 @@
+"""Splits the history of one file into the turn's work and everyone else's.
+
+The hook sees a file at a few moments: around an edit, in a snapshot and at
+Stop. Each difference between two of those was made either by one of the
+turn's calls or by someone else. Nothing here does I/O.
+"""
+
+from __future__ import annotations
+
+import itertools
+import re
+from collections import Counter
+from typing import NamedTuple
+
+from ..scan import diff
+from .calls import Call
+
+
+class Moment(NamedTuple):
+    """A file as it was seen once."""
+
+    time: int
+    content: bytes | None
+    # When it last changed before that, and the turn's call that did it.
+    changed: int = 0
+    author: Call | None = None
+    # It was last written outside the turn, so a command can only have moved it.
+    only_moved: bool = False
+
+
+class Step(NamedTuple):
+    """Someone else's change to a file."""
+
+    old: bytes
+    new: bytes
+
+
+class Incoming(NamedTuple):
+    """What git could have put in a file."""
+
+    # Its versions in commits and stashes that are not the turn's.
+    versions: list[bytes]
+    # The changes to it that git is known to have applied.
+    steps: list[Step]
+
+
+class Work(NamedTuple):
+    """A file as the turn found it, and what others have done to it since."""
+
+    before: bytes | None
+    now: bytes | None
+    incoming: list[bytes]
+    # The moments at which the turn had changed it.
+    own: list[Moment]
+
+
+NOTHING = Incoming([], [])
+
+
+def split(moments: list[Moment], from_git: Incoming) -> Work:
+    """Go through a file's moments, earliest first."""
+    earliest, now = moments[0].content, moments[-1].content
+    before = earliest
+    own: list[Moment] = []
+    others: list[Step] = []
+    for previous, moment in zip(moments, moments[1:]):
+        if moment.content == previous.content and moment.content is not None:
+            continue
+        if is_own(moment, from_git):
+            own.append(moment)
+        elif own:
+            others.append(Step(previous.content or b"", moment.content or b""))
+        else:
+            before = moment.content
+    if not own:
+        return untouched(earliest or b"", now or b"", from_git)
+    if before is None or now is None:
+        return Work(None, now, [], own)
+
+    incoming = [earliest or b"", before]
+    if any(moment.author and not moment.author.is_edit for moment in own):
+        others += from_git.steps
+        incoming += useful(from_git.versions, before)
+    incoming += [without_own_lines(before, step) for step in others]
+    kept = without_removals(before, now, others)
+    return Work(kept, now, [x for x in dict.fromkeys(incoming) if x != kept], own)
+
+
+def untouched(earliest: bytes, now: bytes, from_git: Incoming) -> Work:
+    """A file that the turn did not write, in a form that counts as no change.
+
+    It still matters, as the other end of a rename or of a move of some lines.
+    """
+    if not now:
+        brought = [*from_git.versions, *(step.new for step in from_git.steps)]
+        return Work(b"", b"", [earliest, *brought], [])
+    if not earliest:
+        return Work(b"", now, [now], [])
+    return Work(now, now, [earliest], [])
+
+
+def is_own(moment: Moment, from_git: Incoming) -> bool:
+    """Did the turn write what the file holds at this moment?"""
+    if moment.author is None:
+        return False
+    if moment.author.is_edit:
+        return True
+    return not moment.only_moved and moment.content not in from_git.versions
+
+
+def lines(content: bytes) -> list[str]:
+    """Latin-1 turns any bytes into text and back again unchanged."""
+    return content.decode("latin-1").split("\n")
+
+
+def bare_lines(content: bytes) -> list[bytes]:
+    return [line.strip() for line in content.split(b"\n")]
+
+
+def useful(versions: list[bytes], before: bytes) -> list[bytes]:
+    """The versions that have a line which the file did not have."""
+    if not versions:
+        return []
+    old = Counter(bare_lines(before))
+    return [version for version in versions if Counter(bare_lines(version)) - old]
+
+
+def without_own_lines(before: bytes, step: Step) -> bytes:
+    """The file after someone else's step, less what the turn had added by then.
+
+    A step that only reformats the turn's lines does not make them another's.
+    """
+    old, new = lines(step.old), lines(step.new)
+    _, in_before = diff.align(lines(before), old)
+    own = {index for index, twin in enumerate(in_before) if twin < 0}
+    own_text = diff.squeeze("".join(old[index] for index in sorted(own)))
+    _, in_old = diff.align(old, new)
+    kept = []
+    for matched, group in itertools.groupby(zip(new, in_old), lambda x: x[1] >= 0):
+        block = list(group)
+        if matched:
+            kept += ["" if twin in own else line for line, twin in block]
+            continue
+        text = [line for line, _ in block]
+        if diff.squeeze("".join(text)) not in own_text:
+            kept += text
+    return "\n".join(kept).encode("latin-1")
+
+
+def without_removals(before: bytes, now: bytes, steps: list[Step]) -> bytes:
+    """`before` without the lines that are gone because of someone else's step."""
+    removed: set[bytes] = set()
+    for step in steps:
+        removed.update(Counter(bare_lines(step.old)) - Counter(bare_lines(step.new)))
+    if not removed:
+        return before
+    twins, _ = diff.align(lines(before), lines(now))
+    pairs = zip(before.split(b"\n"), twins)
+    return b"\n".join(x for x, twin in pairs if twin >= 0 or x.strip() not in removed)
+
+
+def without_conflict_markers(content: bytes) -> bytes:
+    """In a file that is still unmerged, it was git that wrote the markers."""
+    return re.sub(rb"(?m)^([<=>|])\1{6}.*", b"", content)
