@@ -3,14 +3,19 @@ BIN := .venv/bin
 RUNTIME := '{{cookiecutter.project_slug}}/.claude/hooks'
 CLIENT := tests/client/node_modules/.installed
 FORMATTERS := tests/formatters/node_modules/.installed
+AGENTS := tests/agents/node_modules/.installed
 
 # Bytecode left in the template folder would be rendered into projects.
 export PYTHONDONTWRITEBYTECODE := 1
 
-.PHONY: test lint demo picture starters relevance bench
+.PHONY: test test-agents lint demo picture starters relevance bench
 
 test: lint $(CLIENT) $(FORMATTERS) .venv/oldest .cache/git
 	$(BIN)/pytest -n auto
+
+# Needs pwsh on the PATH. RECORD=1 saves the payloads that `make test` replays.
+test-agents: .venv/ready $(CLIENT) $(AGENTS)
+	$(BIN)/pytest tests/agents/real_clients.py
 
 lint: .venv/ready
 	$(BIN)/ruff check . $(RUNTIME)

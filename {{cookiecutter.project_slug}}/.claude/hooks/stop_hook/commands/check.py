@@ -67,8 +67,8 @@ def examine(project: str, rulebook: Rulebook, options: argparse.Namespace) -> Re
 
 def for_pre_commit(project: str, rulebook: Rulebook, names: list[str]) -> Result:
     """The framework gives us file names, but does not say which mode it is in."""
-    top = selection.checkout_of(project)
-    given = {selection.in_project(project, top, name) for name in names}
+    here = files.real(os.curdir)
+    given = {selection.in_project(project, here, name) for name in names}
     start = os.environ.get("PRE_COMMIT_FROM_REF")
     end = os.environ.get("PRE_COMMIT_TO_REF")
     notices = []

@@ -72,7 +72,15 @@ def stored(project: str, top: str, differences: list[Difference]) -> list[FileCh
     """Changes of which git holds both sides."""
     readable = differences[: git.MAX_FILES]
     ids = [blob for change in readable for blob in (change.old, change.new)]
-    contents = git.blobs(top, ids, fetch=True)
+    return with_contents(project, top, differences, git.blobs(top, ids, fetch=True))
+
+
+def with_contents(
+    project: str,
+    top: str,
+    differences: list[Difference],
+    contents: dict[str, bytes | None],
+) -> list[FileChange]:
     changes = []
     for change in differences:
         path = in_project(project, top, change.path)

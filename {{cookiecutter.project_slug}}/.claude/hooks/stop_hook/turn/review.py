@@ -67,7 +67,7 @@ def review(
 ) -> Review:
     entries = rulebook.entries
     changed = verdict.changed_files(work.comparison)
-    if not changed and not notes.all(Due):
+    if not (changed or work.comparison.deleted or notes.all(Due)):
         return Review([], [], [], [])
     from . import duties
 

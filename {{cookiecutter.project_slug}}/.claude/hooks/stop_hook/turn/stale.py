@@ -17,7 +17,8 @@ def uses(
 ) -> list[Hit]:
     """The hits of `still-used`, in the work tree or in a commit."""
     entries = [entry for entry in rulebook.entries if "still-used" in entry.keys]
-    if not entries or not any(file.removed for file in comparison.files):
+    shrunk = comparison.deleted or any(file.removed for file in comparison.files)
+    if not (entries and shrunk):
         return []
     from ..scan import references
 
