@@ -109,6 +109,48 @@ def test_dropping_a_set_removes_only_untouched_entries():
     assert again.count("## Alpha") == again.count("`a1`") == again.count("`a3`") == 1
 
 
+def test_a_set_may_lose_all_its_entries():
+    for emptied in ("", starter("Beta", "*.b")):
+        merged = upgrade(SEEDED.text, {**OLD, "b": emptied})
+        assert merged.text == merge("", {"a": OLD["a"]}).text
+        assert "b" in merged.starters and not merged.held_back
+
+
+# A list as version 1.0.0 laid it out, with the digests that it recorded.
+FIRST = "# Mistakes\n\n## Alpha\n- files: `*.a`\n\n{}\n## This project\n".format(
+    entry("a1") + entry("a2") + entry("a3") + entry("a4")
+)
+FIRST_RECORD = {
+    "a": {
+        "##": "2cb540d4",
+        "a1": "819035f5",
+        "a2": "e599d870",
+        "a3": "faea62e2",
+        "a4": "e40e0fd5",
+    }
+}
+
+
+def test_an_upgrade_from_the_first_version_renews_all_that_is_untouched():
+    merged = merge(FIRST, {"a": NEW["a"]}, FIRST_RECORD)
+    fresh = merge("", {"a": NEW["a"]}).text
+    assert merged.text == "# Mistakes\n\n" + fresh[fresh.index("- files: `!") :]
+
+
+def test_a_formatted_starter_of_the_first_version_is_still_untouched():
+    text = FIRST.replace("- ", "* ").replace(", ed", ",\n  ed").replace("\n", "\n\n")
+    merged = merge(text.replace("Rule a2", "My a2"), {"a": NEW["a"]}, FIRST_RECORD)
+    assert (merged.added, merged.updated, merged.removed) == (1, 1, 1)
+    assert "My a2" in merged.text
+
+
+def test_the_exclusions_are_added_once():
+    first = merge(FIRST + "- Mine.\n", NEW, FIRST_RECORD)
+    assert "!vendor/" in parser.parse(first.text, LIST).entries[-1].get("files")
+    text = first.text.replace(" `!vendor/`", "")
+    assert merge(text, NEW, first.starters).text == text
+
+
 def test_an_entry_can_move_between_sets():
     sets = {"a": OLD["a"].replace(entry("a1"), ""), "b": OLD["b"] + entry("a1")}
     assert read(upgrade(SEEDED.text, sets).text)["Rule a1, edition 1."] == ["*.b"]

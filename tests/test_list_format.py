@@ -70,6 +70,9 @@ def sub(pattern, replacement):
         sub(r"^(#+) (.*)", r"\1 \2 \1"),
         sub(r"- [a-z-]+:", lambda match: match[0].upper()),
         sub(r"- ([a-z-]+): ", r"-   \1 :").replace("must-run", "Must run"),
+        CLEAN.replace(": `", "：`"),
+        sub(r"^- ([A-Z].*)", r"- _\1_"),
+        sub(r"^ *- .*", lambda m: re.sub(r"(?<=[a-z:]) ", "\n    ", m[0])),
         sub(r"^- ([A-Z].*)", r"- [ ] **\1** <!-- note -->"),
     ],
 )
@@ -95,6 +98,12 @@ def test_files_as_people_type_them(text):
         ("files: `*.py *.pyi`", "one glob at a time"),
         ("in: `strings`", "`code` or `anywhere`"),
         ("id: `a b`", "one word"),
+        ("min-lines: `many`", "one whole number"),
+        ("min_line: `3`", "did you mean `min-lines`"),
+        ("unless-ran: `(`", "not a valid regex"),
+        ("unless-ran: `x?`", "matches empty text"),
+        ("unless-changed: `*.a, *.b`", "one glob at a time"),
+        ("still-used: `words`", "`names`, `files` or both"),
         ("forbid: `(`", "not a valid regex"),
         ("forbid: `x*`", "matches empty text"),
         ("bad: `no`", "misses its `bad`"),
@@ -119,6 +128,7 @@ def test_a_broken_entry_is_reported_at_its_key_and_kept_as_prose(key, problem):
         ("- No print. forbid: `print`\n", ":1: `forbid` needs a sub-bullet"),
         ("# M\r- One.\r", ":1: a line ends in CR alone"),
         ("- One.\n```\n- Two.\n", ":2: this fence or comment never closes"),
+        ("- files: *.py\n", ":1: the value of"),
         ("- A.\n  - id: `x`\n- B.\n  - id: `x`\n", ":4: the id `x` is also at"),
     ],
 )
@@ -127,6 +137,7 @@ def test_other_problems(text, problem):
     assert problem in said
 
 
+LONG = "Round each amount only once, at the very end, and never in the middle of step"
 SHAPES = {
     "empty": ("", []),
     "bare lines": ("Never guess\nRound half up\n", ["Never guess", "Round half up"]),
@@ -224,6 +235,57 @@ SHAPES = {
         "## C\n- Be safe: c\n  - id: `c`\n- Be fast: d\n  - id: `d`\n",
         ["Be safe: a", "Be fast: b", "Be safe: c", "Be fast: d"],
     ),
+    "plain lines and then a bullet": (
+        "# Mistakes\nMoney is a Decimal.\nTimes are UTC.\nIds are text.\n- Test it.\n",
+        ["Money is a Decimal.", "Times are UTC.", "Ids are text.", "Test it."],
+    ),
+    "plain lines above a section": (
+        "# Mistakes\nMoney is a Decimal.\nTimes are UTC.\n\n## Go\n- Check errors.\n",
+        ["Money is a Decimal.", "Times are UTC.", "Check errors."],
+    ),
+    "a rule with the word entry": (
+        "Validate every log entry before saving it.\n",
+        ["Validate every log entry before saving it."],
+    ),
+    "a rule with the word mistakes": (
+        "# Mistakes\n\nThis file is read first.\n\nNever hide mistakes.\n",
+        ["Never hide mistakes."],
+    ),
+    "long lines with no full stop": (
+        f"{LONG} one\n{LONG} two\n",
+        [f"{LONG} one", f"{LONG} two"],
+    ),
+    "plain lines in French": (
+        "## Les erreurs à ne pas refaire\nArrondir une fois.\nFermer.\nTester.\n",
+        ["Arrondir une fois.", "Fermer.", "Tester."],
+    ),
+    "plain lines under any heading": (
+        "## What keeps biting us\nRound once.\nClose files.\n",
+        ["What keeps biting us: Round once.", "What keeps biting us: Close files."],
+    ),
+    "Japanese bullets": (
+        "## よくある間違い\n・丸めは一度だけ\n・時刻はUTC\n・テストする\n",
+        ["丸めは一度だけ", "時刻はUTC", "テストする"],
+    ),
+    "numbered sections with a reason and bullets": (
+        "## 1. Opening the database in a view\nWhy:\n- It leaks.\n- It is slow.\n\n"
+        "## 2. Rounding twice\nWhy: cents drift.\n- Round once.\n- Round last.\n",
+        ["Opening the database in a view", "Rounding twice: Why: cents drift."],
+    ),
+    "bold lines in place of headings": (
+        "## Data\n\n**The total was a cent off.**\nIt was rounded twice.\n"
+        "1. In the cart.\n2. At the till.\n**Rule**: Round once.\n\n"
+        "**The clock was an hour off.**\nIt was local.\nSummer came.\n",
+        ["The total was a cent off: Round once.", "The clock was an hour off."],
+    ),
+    "a rule and its reason": (
+        "Keep money in Decimal.\n\n**Why:** Floats drift.\n\nTimes are UTC.\n",
+        ["Keep money in Decimal.", "Times are UTC."],
+    ),
+    "a line that leads to code": (
+        "## Build\n- One.\n\nBefore each commit:\n```\nmake\n```\n",
+        ["One.", "Before each commit:"],
+    ),
     "words that look like keys": (
         "- Watch: the cache goes stale after a deploy.\n- Use YYYY-MM-DD.\n"
         "  - Bad: 1/2/26\n  - **Files**: `a.py`\n",
@@ -253,6 +315,45 @@ def test_add_appends_exactly_one_entry_to_each(project, shape, ending):
     assert after.startswith(text)
     assert "\r" not in text or after.count("\r\n") == after.count("\n")
     assert [entry.title for entry in read(after).entries] == [*titles, "A new rule."]
+
+
+def test_conflict_markers_are_a_problem_and_both_sides_are_read():
+    sides = "<<<<<<< HEAD\nOurs.\n=======\n- Theirs.\n>>>>>>> topic\n"
+    listing = read(f"- Old.\n{sides}```\n{sides}```\n")
+    assert [entry.title for entry in listing.entries] == ["Old.", "Ours.", "Theirs."]
+    (said,) = listing.problems
+    assert ":2: a merge left conflict markers" in said
+
+
+def test_conditions_under_a_heading_cover_its_section():
+    listing = read(
+        "## Big\n- min-lines: `30`\n- unless-ran: `make`\n- still-used: `Names`\n"
+        "- A.\n- B.\n  - min-lines: `5`\n"
+        "## Change both copies\n- files: `a.ts`\n- unless-changed: `b.js`\n"
+    )
+    shared = {"unless-ran": ["make"], "still-used": ["names"]}
+    assert [(entry.title, entry.keys) for entry in listing.entries] == [
+        ("A.", {"min-lines": ["30"], **shared}),
+        ("B.", {"min-lines": ["5"], **shared}),
+        ("Change both copies", {"files": ["a.ts"], "unless-changed": ["b.js"]}),
+    ]
+    assert listing.entries[0].needs == {"make": [["make"]]}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "## Rounded a price twice\n{files}{watch}**Why:** Drift.\n**Fix:** Once.\n",
+        "Round once.\n  {files}  {watch}\nClose files.\n",
+        "**The total was a cent off.**\n  {files}  {watch}\nIt drifted.\nFix: Once.\n",
+    ],
+)
+def test_keys_can_be_given_to_an_entry_of_any_shape(text):
+    keys = {"files": "- files: `*.py`\n", "watch": f"- watch: `{LONG}`\n"}
+    bare = read(re.sub(r" *\{\w+\}", "", text)).entries
+    keyed = read(text.format(**keys)).entries
+    assert [entry.rule for entry in keyed] == [entry.rule for entry in bare]
+    assert keyed[0].keys == {"files": ["*.py"], "watch": [LONG]}
 
 
 def test_includes(project, tmp_path):

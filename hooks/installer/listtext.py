@@ -15,6 +15,7 @@ from stop_hook.rules.model import Entry
 PATH = ".claude/mistakes.md"
 # What is indented under an entry is part of it, even a comment that the parser skips.
 INDENTED = re.compile(r"((\r?\n)*[ \t]+\S.*\n)*")
+ESCAPE_OR_SPAN = re.compile(rf"{inline.SPAN}|\\({inline.PUNCTUATION})")
 BLANK_LINES = re.compile(r"([ \t]*\r?\n)*")
 
 
@@ -48,8 +49,16 @@ def unformatted(text: str) -> str:
             lines[-1] += " " + line.strip()
         else:
             lines.append(line.rstrip())
-    escape = re.compile(rf"{inline.SPAN}|\\({inline.PUNCTUATION})")
-    return "".join(escape.sub(lambda m: m[3] or m[0], line) + "\n" for line in lines)
+    return "".join(ESCAPE_OR_SPAN.sub(respelt, line) + "\n" for line in lines)
+
+
+def respelt(match: re.Match[str]) -> str:
+    """Formatters add or remove the padding of a code span. Only examples had it."""
+    if match[3]:
+        return match[3]
+    (code,) = inline.spans(match[0])
+    is_example = match.string.startswith(("  - bad:", "  - good:"))
+    return inline.span(code) if is_example else match[1] + code + match[1]
 
 
 class Section(NamedTuple):

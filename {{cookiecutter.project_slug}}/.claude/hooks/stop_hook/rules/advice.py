@@ -16,7 +16,8 @@ DATE = r"\d{4}[-/.]\d\d[-/.]\d\d"
 STAMP = re.compile(
     rf"((\d{{1,3}}[.)]|[\[(]?([A-Z]+-)?{DATE}[-\d]*[\])]?|"
     r"[A-Z]+-\d[-\d]*(?= ?[:·—–-])|"
-    r"\[[A-Z]+-\d[-\d]*\]|\[\w+: \d+\]|[A-Z]{6,}(?= —))([ :·—–|-]+|$))+"
+    r"\[[A-Z]+-\d[-\d]*\]|\[\w+: \d+\]|[A-Z]{6,}(?= —)"
+    r"|(Lesson|Mistake|Rule) #?\d+(?= ?[:·—–-]))([ :·—–|-]+|$))+"
 )
 SENTENCE_END = re.compile(
     inline.SPAN + r"|(?<!\b[ei]\.[ge])(?<!\bvs)(?<!\b[a-z\d])([.!?][)\"”]? +|[。！？])"
@@ -32,7 +33,11 @@ BEFORE_LABEL = re.compile(r"(?<=[.!?。)]) (?=[A-ZА-Я][\w ]{1,20}: )| (?=[A-Z]
 def rule(heading: str, body: list[Item], labelled: list[Field]) -> str:
     """What to do, in whole sentences. `labelled` has the fields under subheadings."""
     heading = _unstamped(heading)
-    texts = [text for item in body for text in _texts(item)]
+    texts: list[str] = []
+    for item in body:
+        if _is_snippet(item) and texts and texts[-1].endswith(":"):
+            texts[-1] += " " + inline.span(item.text)
+        texts += _texts(item)
     whole = _joined([_lead_in(heading) if texts else heading, *texts])
     advice = _advice([*labelled, *_fields(texts)])
     subject = heading or "".join(_sentences("".join(texts[:1]))[:1])
@@ -45,6 +50,11 @@ def rule(heading: str, body: list[Item], labelled: list[Field]) -> str:
     if not heading and orders[0] == subject:
         return _fit(whole)
     return _with_subject(_joined(orders), subject)
+
+
+def _is_snippet(item: Item) -> bool:
+    """Is it fenced code of one line, which can stand in a sentence?"""
+    return item.kind == "code" and "\n" not in item.text and 0 < len(item.text) < SHORT
 
 
 def _texts(item: Item) -> list[str]:

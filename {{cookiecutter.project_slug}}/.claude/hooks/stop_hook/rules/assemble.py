@@ -63,18 +63,26 @@ def assemble(project: str, personal: bool, seen: dict[str, Stamp]) -> Rulebook:
 
 
 def _entries(listings: list[Listing]) -> list[Entry]:
-    return [entry for listing in listings for entry in listing.entries]
+    """Each entry once, even if two of the included sections overlap."""
+    by_place: dict[str, Entry] = {}
+    for listing in listings:
+        for entry in listing.entries:
+            by_place.setdefault(entry.place, entry)
+    return list(by_place.values())
 
 
 def _personal(here: Folder) -> list[Request]:
-    home = Folder(os.path.expanduser("~"), here.seen, "~/", is_confined=False)
-    wanted = [Request(local_folder(here), LOCAL), Request(home, MAIN)]
+    wanted = [Request(local_folder(here), LOCAL), Request(home_folder(here), MAIN)]
     return [request for request in wanted if _exists(request.folder, request.name)]
 
 
 def _exists(folder: Folder, name: str) -> bool:
     """A link that leads astray exists too, so that it is reported."""
     return folder.has(name) or os.path.lexists(os.path.join(folder.root, name))
+
+
+def home_folder(here: Folder) -> Folder:
+    return Folder(os.path.expanduser("~"), here.seen, "~/", is_confined=False)
 
 
 def local_folder(here: Folder) -> Folder:

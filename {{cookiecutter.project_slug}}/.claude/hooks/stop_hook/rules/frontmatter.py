@@ -7,7 +7,8 @@ import re
 NAME = re.compile(r"(?i)(paths|globs|applyTo)\s*:(.*)")
 # A glob ends at a comma, unless that is inside braces or brackets.
 GLOB = re.compile(r"(?:\{[^{}]*\}|\[[^\[\],'\"]*\]|[^,'\"\[\]])+")
-MOST = 100
+# How many globs one may expand to, and how far into it braces count.
+MOST, LONGEST = 100, 500
 
 
 def globs(rows: list[str]) -> list[str]:
@@ -46,7 +47,7 @@ def _expanded(glob: str) -> list[str]:
     waiting = [glob]
     while waiting and len(done) < MOST:
         glob = waiting.pop()
-        if match := re.search(r"\{([^{}]*)\}", glob):
+        if match := re.search(r"\{([^{}]*)\}", glob[:LONGEST]):
             head, tail = glob[: match.start()], glob[match.end() :]
             waiting += [head + choice + tail for choice in match[1].split(",")][::-1]
         else:

@@ -3,6 +3,10 @@
 from __future__ import annotations
 
 import re
+from functools import lru_cache
+
+# Many entries share a scope, and many scopes a glob, so answers are remembered.
+REMEMBERED = 1 << 15
 
 
 def matches(globs: list[str], path: str) -> bool:
@@ -10,9 +14,13 @@ def matches(globs: list[str], path: str) -> bool:
 
     With no globs, or only exclusions, every other path is in scope.
     """
-    names = path.split("/")
+    return _matches(tuple(globs), path)
+
+
+@lru_cache(REMEMBERED)
+def _matches(globs: tuple[str, ...], path: str) -> bool:
     for glob in reversed(globs):
-        if _covers(glob.removeprefix("!"), names):
+        if _covers(glob.removeprefix("!"), path):
             return not glob.startswith("!")
     return all(glob.startswith("!") for glob in globs)
 
@@ -21,12 +29,14 @@ def is_within(glob: str, outer: str) -> bool:
     """Does a glob name only what another covers, as `lib/*.js` does for `lib/`?"""
     if glob.startswith("!"):
         return False
-    names = glob.removeprefix("./").strip("/").split("/")
-    return _covers(outer, [*names, ""] if outer.endswith("/") else names)
+    path = glob.removeprefix("./").strip("/")
+    return _covers(outer, path + "/" if outer.endswith("/") else path)
 
 
-def _covers(glob: str, names: list[str]) -> bool:
+@lru_cache(REMEMBERED)
+def _covers(glob: str, path: str) -> bool:
     """Does the glob name the file, or a folder above it?"""
+    names = path.split("/")
     if glob.endswith("/"):
         # A final slash means that only folders count.
         glob, names = glob[:-1], names[:-1]

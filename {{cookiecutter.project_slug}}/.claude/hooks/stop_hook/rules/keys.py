@@ -14,7 +14,7 @@ LINE = re.compile(
     r"([*_]{2}\s)?(?P<value>.*)"
 )
 # A pattern with no colon, or under another name.
-STRAY = re.compile(r"(?i)forbid\s+`[^`]*`$|(regex|pattern):\s*`[^`]*\\.*`$")
+STRAY = re.compile(r"(?i)forbid\s+`[^`]*`$|(regex|pattern):\s*`[^`\\]*\\.*`$")
 TRAILING = re.compile(rf"\s({'|'.join(CHECKS)})[:：]\s*`[^`]*`$")
 NAMES = {name.replace("-", ""): name for name in (*KEYS, "include")}
 GLOBS = ("files", "unless-changed")

@@ -16,7 +16,6 @@ KEYS = ("id", *SCOPE, *CONDITIONS, *CHECKS, *EXAMPLES)
 
 MAIN = ".claude/mistakes.md"
 LOCAL = ".claude/mistakes.local.md"
-USER = "~/.claude/mistakes.md"
 # The section of the main list that `add` writes to.
 OWN_SECTION = "This project"
 # How the paths of our own files begin.

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from itertools import takewhile
 from typing import NamedTuple
 
 from . import ages, frontmatter, globs, inline, lines, markdown, sections, titles, words
@@ -88,20 +89,16 @@ def _section_named(root: Section, heading: str) -> Section:
 
 def _excluded(root: Section, layout: Layout) -> list[str]:
     """The `!` globs at the top. One that a later glob partly undoes is only scope."""
-
-    def scope(line: int) -> list[str]:
-        found = [key for key in layout.contents[line].keys if key.name == "files"]
-        return [glob for key in found for glob in key.values]
-
-    top = [glob for line in layout.top for glob in scope(line)]
-    # The first heading is still the title when others of its level follow, unless
-    # it selects files for a section of its own.
-    for title in root.children[:1]:
-        if title.level == 1 and all(glob[:1] == "!" for glob in scope(title.line)):
-            top += [glob for glob in scope(title.line) if glob not in top]
     excluded: list[str] = []
-    for glob in top:
-        excluded = [*excluded, glob] if glob.startswith("!") else []
+    for section in [root, *(first for first in root.children[:1] if first.level == 1)]:
+        found = [
+            key for key in layout.contents[section.line].keys if key.name == "files"
+        ]
+        scope = [glob for key in found for glob in key.values]
+        last = list(takewhile(lambda glob: glob.startswith("!"), reversed(scope)))
+        # Of several headings of level 1, the first may be a section like the others.
+        if section.line in layout.top or len(last) == len(scope):
+            excluded += reversed(last)
     return excluded
 
 

@@ -43,8 +43,11 @@ def disproof(entry: Entry) -> Failure | None:
         for regex in entry.get(key):
             if why := _flaw(regex):
                 return Failure(key, regex, why)
-    if not any(key in entry.keys for key in PATTERNS):
-        return None
+    has_pattern = any(key in entry.keys for key in PATTERNS)
+    return _counterexample(entry) if has_pattern else None
+
+
+def _counterexample(entry: Entry) -> Failure | None:
     for key in EXAMPLES:
         for example in entry.get(key):
             if verb := _disagreement(entry, key, example):

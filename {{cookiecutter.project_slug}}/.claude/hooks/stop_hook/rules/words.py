@@ -32,7 +32,8 @@ FIELD = re.compile(
 MISTAKES = re.compile(
     r"\b(mistakes|corrections|lessons|gotchas|pitfalls|footguns"
     r"|anti-?patterns|(don['’]t|do not|didn['’]t) work|to avoid|went wrong"
-    r"|erreurs|pièges|fehler|errores|erros|errori|ошибки|уроки)\b"
+    r"|erreurs|pièges|fehler|errores|erros|errori"  # codespell:ignore
+    r"|ошибки|уроки)\b"
     r"|ミス|失敗|間違|错误|教训|踩坑|실수"
 )
 COMMAND = re.compile(r"[\W\d]*(never|always|don['’]t|do not|no|avoid|prefer|use)\b")
