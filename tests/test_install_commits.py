@@ -26,9 +26,9 @@ THEIR_YAML = """\
 repos:
   - repo: local
     hooks:
-      - {id: theirs, name: theirs, language: fail, entry: banned, files: banned}
+      - {id: forbid-x, name: theirs, language: fail, entry: banned, files: banned}
 """
-THEIR_HOOK = '{ id = "theirs", name = "theirs", language = "fail", entry = "banned"'
+THEIR_HOOK = '{ id = "forbid-x", name = "theirs", language = "fail", entry = "banned"'
 THEIR_HOOK += ', files = "banned" }'
 THEIR_TOML = f'[[repos]]\nrepo = "local"\nhooks = [{THEIR_HOOK}]\n'
 INLINE_TOML = f'repos = [\n  {{ repo = "local", hooks = [{THEIR_HOOK}] }},\n]\n'
@@ -161,7 +161,11 @@ def test_husky_gets_a_line_and_no_config(tmp_path):
 
 @pytest.mark.parametrize(
     "files",
-    [{"lefthook.yml": "pre-commit:\n"}, {"package.json": '{"simple-git-hooks": {}}'}],
+    [
+        {"lefthook.yml": "pre-commit:\n"},
+        {"package.json": '{"simple-git-hooks": {}}'},
+        {"package.json": '{"gitHooks": {}}'},
+    ],
 )
 def test_other_managers_keep_gits_hook_for_themselves(files, tmp_path):
     project, output = adopt(tmp_path, files)

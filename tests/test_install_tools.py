@@ -200,6 +200,7 @@ def test_the_line_for_a_hook_that_heeds_no_comment_works(exclude, tmp_path):
     [
         ({".prettierrc": '{"tabWidth": 4}'}, True),
         ({".prettierrc.yaml": "proseWrap: always"}, True),
+        ({CONFIG: "- {id: prettier, args: [--prose-wrap=always]}"}, True),
         ({"package.json": '{"prettier": {"tabWidth": 4}}'}, True),
         ({".prettierrc": "{}", ".editorconfig": "[*]\nindent_size = 4\n"}, True),
         ({".prettierrc": "{}", ".editorconfig": "[*.py]\nindent_size = 4\n"}, False),

@@ -8,14 +8,18 @@ from collections.abc import Iterator
 from installer.project import Project
 from stop_hook.commands.commits import CONFIGS, TOML, YAML, hook_ids
 
-# pre-commit hooks that would rewrite or fail our files, and heed no comment in them.
-DEAF_HOOKS = """
-    absolufy-imports add-trailing-comma bandit basedpyright docformatter docstrfmt
-    double-quote-string-fixer fix-encoding-pragma insert-license interrogate
-    markdownlint markdownlint-cli2 markdownlint-fix mdformat numpydoc-validation
-    pretty-format-json pydoclint pydocstringformatter pydocstyle pymarkdown pyrefly
-    pyright reorder-python-imports rumdl rumdl-fmt ty vulture yesqa
-"""
+# The pre-commit hooks that are known to pass our files, or never to be given them.
+QUIET_HOOK = re.compile(
+    r"""(?x)
+    mistakes | identity | autoflake | black(-jupyter)? | blacken-docs | codespell
+    | flake8 | isort | mypy | prettier | pylint | pyupgrade | ruff.*
+    | (check|detect|forbid|python-check|rst|validate)[-_].* | debug-statements
+    | end-of-file-fixer | mixed-line-ending | no-commit-to-branch | trailing-whitespace
+    | actionlint | eslint | go-?fmt | golangci-lint | hadolint.* | nbstripout
+    | pyproject-fmt | requirements-txt-fixer | setup-cfg-fmt | shellcheck | shfmt
+    | (cargo|poetry|terraform|uv)[-_].* | zizmor
+    """
+)
 OUR_FILES = r"\.claude/(hooks/stop_hook/|(hooks/|skills/)?mistake|settings\.json)"
 PRETTIER_CONFIG = re.compile(r"\.prettierrc(\.\w+)?|prettier\.config\.\w+")
 # package.json comes last, because npm keeps its indentation whatever the formatter.
@@ -54,11 +58,11 @@ def notes(project: Project, created: list[str]) -> Iterator[str]:
 
 
 def hook_notes(name: str, config: str, prefix: str) -> Iterator[str]:
-    deaf = sorted(hook_ids(config) & set(DEAF_HOOKS.split()))
-    if not deaf or re.search(r"\\\.claude|exclude\b.*\.claude", config):
+    others = [x for x in sorted(hook_ids(config)) if not QUIET_HOOK.fullmatch(x)]
+    if not others or re.search(r"\\\.claude|exclude\b.*\.claude", config):
         return
     pattern = "^" + re.escape(prefix) + OUR_FILES
-    why = f"Your hooks {', '.join(deaf)} would judge our files too. To stop that, add"
+    why = f"Your hooks {', '.join(others)} may judge our files too. If so, add"
     if re.search(r"(?m)^exclude\s*[:=]", config):
         yield f"{why} this alternative to the first `exclude` in {name}:\n|{pattern}"
     else:
@@ -70,12 +74,13 @@ def hook_notes(name: str, config: str, prefix: str) -> Iterator[str]:
 def prettier_would_rewrite(top: Project) -> bool:
     configs = [name for name in top.names() if PRETTIER_CONFIG.fullmatch(name)]
     package = top.peek("package.json")
-    if not configs and '"prettier"' not in package:
+    hooks = "".join(map(top.peek, CONFIGS))
+    if not configs and "prettier" not in package + hooks:
         return False
-    settings = "".join(map(top.peek, configs)) + package
-    if re.search(r"""proseWrap\W+(always|never)""", settings):
+    settings = "".join(map(top.peek, configs)) + package + hooks
+    if re.search(r"(proseWrap|prose-wrap)\W+(always|never)", settings):
         return True
     for_all_files = re.search(r"(?m)^\[\*\][^\[]*", top.peek(".editorconfig"))
     settings += for_all_files[0] if for_all_files else ""
-    width = re.search(r"(?:tabWidth|indent_size|tab_width)\W+(\d+)", settings)
+    width = re.search(r"(?:tabWidth|tab-width|indent_size|tab_width)\W+(\d+)", settings)
     return bool(width and width[1] != "2")

@@ -48,6 +48,12 @@ class Manager(NamedTuple):
 
 HUSKY = Manager(".husky/pre-commit", ".husky", "npx husky")
 SIMPLE = Manager("package.json", "SIMPLE_GIT_HOOKS", "npx simple-git-hooks")
+# The managers that are set up in package.json, by their key there.
+IN_PACKAGE = {
+    "simple-git-hooks": SIMPLE,
+    "gitHooks": Manager("package.json", "yorkie", "npm install"),
+    "husky": Manager("package.json", "husky", "npm install"),
+}
 LEFTHOOK_FILES = ("lefthook.yml", "lefthook.yaml", ".lefthook.yml", "lefthook.toml")
 
 
@@ -113,8 +119,11 @@ def _manager(top: str, hook_path: str) -> Manager | None:
     for name in LEFTHOOK_FILES:
         if os.path.isfile(os.path.join(top, name)):
             return Manager(name, "lefthook", "lefthook install")
-    package = files.text(os.path.join(top, SIMPLE.file))
-    return SIMPLE if re.search(r'"simple-git-hooks"\s*:\s*\{', package) else None
+    package = files.text(os.path.join(top, "package.json"))
+    for key, manager in IN_PACKAGE.items():
+        if re.search(rf'"{key}"\s*:\s*\{{', package):
+            return manager
+    return None
 
 
 def gaps(setup: Setup) -> list[Gap]:
