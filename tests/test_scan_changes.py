@@ -4,8 +4,8 @@ import codecs
 import json
 
 import pytest
-from scan_support import changed, compare, entry, hits, places
 
+from scan_support import changed, compare, entry, hits, places
 from stop_hook.scan import search
 
 EVAL = entry(r"\beval\(")

@@ -5,8 +5,8 @@ import random
 import re
 
 import pytest
-from scan_support import entry, hits
 
+from scan_support import entry, hits
 from stop_hook.scan import literals, search
 
 ATOMS = [

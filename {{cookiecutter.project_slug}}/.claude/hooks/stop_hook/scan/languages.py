@@ -1,4 +1,4 @@
-"""The table of languages: their file names, comments and strings.
+"""The table of languages: their file names, comments, strings and formatters.
 
 A new language is one row of LANGUAGES. lexer.py runs the rules.
 """
@@ -7,8 +7,10 @@ from __future__ import annotations
 
 from typing import Any, NamedTuple, Union
 
+from . import styles
+from .styles import Style
+
 CODE, COMMENT, STRING, HEREDOC = "code", "comment", "string", "heredoc"
-FREE, NESTING, EXACT = "free", "nesting", "exact"
 
 
 class Rule(NamedTuple):
@@ -32,24 +34,11 @@ class Rule(NamedTuple):
 Rules = tuple[Union[Rule, str], ...]
 
 
-class Style(NamedTuple):
-    """What a formatter may change. By default that is only spacing inside a line."""
-
-    # FREE: indentation means nothing. NESTING: only its levels do. EXACT: all of it.
-    indent: str = NESTING
-    # It may break and join lines.
-    wraps: bool = False
-    # It may put a string in the other kind of quotes.
-    swaps_quotes: bool = False
-    # A regex for the punctuation that it may add or remove.
-    loose: str = ""
-
-
 class Language(NamedTuple):
     # Its extensions and file names, in lower case.
     names: str
     rules: Rules
-    style: Style = Style()
+    style: Style
 
 
 def code(start: str, end: str = "", *inner: Rule | str, nest: str = "") -> Rule:
@@ -286,34 +275,33 @@ YAML = (
     r"\S.*?(?=:\s|\s#|$)",
 )
 
-TRAILING_COMMA = r",(?=[ \t]*(?:#.*|//.*)?\n\s*[])}])"
-BLACK = Style(NESTING, True, True, TRAILING_COMMA + r"|;|\\\n")
-PRETTIER = Style(FREE, True, True, TRAILING_COMMA + "|;")
-BRACES = Style(FREE, True, False, TRAILING_COMMA)
-
 LANGUAGES = {
-    "python": Language(".py .pyi .pyw .ipynb", PYTHON, BLACK),
-    "javascript": Language(".js .jsx .mjs .cjs .vue .svelte", JAVASCRIPT, PRETTIER),
-    "typescript": Language(".ts .tsx .mts .cts", JAVASCRIPT, PRETTIER),
-    "go": Language(".go", GO, BRACES),
-    "rust": Language(".rs", RUST, BRACES),
-    "java": Language(".java", JAVA, BRACES),
-    "kotlin": Language(".kt .kts", KOTLIN, BRACES),
-    "csharp": Language(".cs .csx", CSHARP, BRACES),
-    "c-cpp": Language(".c .h .cc .cpp .cxx .hh .hpp .hxx .cu .cuh .ino", C, BRACES),
-    "ruby": Language(".rb .rake .gemspec .ru gemfile rakefile", RUBY),
-    "php": Language(".php .phtml", PHP, BRACES),
-    "swift": Language(".swift", SWIFT, BRACES),
-    "shell": Language(".sh .bash .zsh .ksh .bats", SHELL),
-    "sql": Language(".sql", SQL),
-    "docker": Language(
-        ".dockerfile dockerfile dockerfile.* containerfile containerfile.*", DOCKER
+    "python": Language(".py .pyi .pyw .ipynb", PYTHON, styles.PYTHON),
+    "javascript": Language(
+        ".js .jsx .mjs .cjs .vue .svelte", JAVASCRIPT, styles.JAVASCRIPT
     ),
-    "terraform": Language(".tf .tfvars .hcl", TERRAFORM),
-    "yaml": Language(".yml .yaml", YAML),
-    "toml": Language(".toml", TOML),
-    "css": Language(".css", (BLOCK, DOUBLE, SINGLE)),
-    "make": Language(".mk makefile gnumakefile", MAKE, Style(EXACT)),
+    "typescript": Language(".ts .tsx .mts .cts", JAVASCRIPT, styles.JAVASCRIPT),
+    "go": Language(".go", GO, styles.GO),
+    "rust": Language(".rs", RUST, styles.RUST),
+    "java": Language(".java", JAVA, styles.BRACES),
+    "kotlin": Language(".kt .kts", KOTLIN, styles.BRACES),
+    "csharp": Language(".cs .csx", CSHARP, styles.C),
+    "c-cpp": Language(".c .h .cc .cpp .cxx .hh .hpp .hxx .cu .cuh .ino", C, styles.C),
+    "ruby": Language(".rb .rake .gemspec .ru gemfile rakefile", RUBY, styles.RUBY),
+    "php": Language(".php .phtml", PHP, styles.PHP),
+    "swift": Language(".swift", SWIFT, styles.BRACES),
+    "shell": Language(".sh .bash .zsh .ksh .bats", SHELL, styles.SHELL),
+    "sql": Language(".sql", SQL, styles.LINES),
+    "docker": Language(
+        ".dockerfile dockerfile dockerfile.* containerfile containerfile.*",
+        DOCKER,
+        styles.SHELL,
+    ),
+    "terraform": Language(".tf .tfvars .hcl", TERRAFORM, styles.LINES),
+    "yaml": Language(".yml .yaml", YAML, styles.YAML),
+    "toml": Language(".toml", TOML, styles.LINES),
+    "css": Language(".css", (BLOCK, DOUBLE, SINGLE), styles.CSS),
+    "make": Language(".mk makefile gnumakefile", MAKE, styles.MAKE),
 }
 BY_NAME = {name: key for key, row in LANGUAGES.items() for name in row.names.split()}
 

@@ -1,99 +1,95 @@
 """Tells formatting from a change of meaning.
 
-Two texts are the same code if they have the same tokens, once whatever the
-language's Style lets a formatter change is taken out.
+Two texts are the same code if they have the same tokens, once all that the
+language's Style lets a formatter change is taken out. Formatters move comments
+past code, so the comments are compared on their own.
 """
 
 from __future__ import annotations
 
-import re
 from bisect import bisect_left
-from collections.abc import Iterator
 from functools import lru_cache
 from itertools import accumulate
 from typing import NamedTuple
 
-from . import languages
-from .diff import squeeze
-from .languages import Style
+from . import languages, literals
+from .diff import Side
+from .styles import FREE
 from .text import Text
 
-WORD = r"\w+|\S"
+# All the characters that a formatter of any language may add or remove. The
+# letters are Python's string prefixes, and the rest can be part of a number.
+UNSTABLE = b" \t\n\r\f\v,;\\'\"()#/*bfru0.+"
+TOP = "\1"  # Stands before the first token.
+CONTEXT = 6  # Tokens before a line that tell it from its copies.
 LONGEST = 2000  # Characters of tokens that are looked up in another version.
 
 
-class Token(NamedTuple):
-    offset: int
-    text: str
-
-
 class Stream(NamedTuple):
-    """A text's tokens, joined so that a run of them can be looked up."""
+    """Tokens, joined so that a run of them can be looked up."""
 
     joined: str
-    # Where each token is in the text, and where in `joined`.
+    # Where each token starts in the text, and where in `joined`.
     offsets: list[int]
     positions: list[int]
 
 
 def is_same(old: Text, new: Text) -> bool:
     """Could a formatter have made one of the other?"""
-    if _squeezed(old) != _squeezed(new):
-        return False  # This is the usual answer, and it needs no lexer.
-    if _stream(old).joined != _stream(new).joined:
+    # The usual answer is no, and this finds it without the lexer.
+    stable_old, stable_new = _stable(old.text), _stable(new.text)
+    if len(stable_old) != len(stable_new) or sum(stable_old) != sum(stable_new):
         return False
-    indent = languages.style(new.language).indent
-    return indent != languages.NESTING or _same_nesting(old, new)
+    return all(
+        _stream(old, of_comments).joined == _stream(new, of_comments).joined
+        for of_comments in (False, True)
+    )
 
 
-def has(old: Text, new: Text, start: int, end: int) -> bool:
-    """Does the old text have the lines around this stretch of the new, as often?"""
-    if squeeze(new.text[start:end]) not in _squeezed(old) or not old.text:
+def has(old: Side, new: Text, start: int, end: int) -> bool:
+    """Does the old side have the lines that this stretch of the new is on, as often?"""
+    nearby = _stable(old.folded)
+    if not nearby or _stable(literals.fold(new.text[start:end])) not in nearby:
         return False
-    stream = _stream(new)
+    of_comments = new.is_in_comment(start)
+    stream = _stream(new, of_comments)
     first = bisect_left(stream.offsets, new.starts[new.index(start)])
-    last = bisect_left(stream.offsets, new.starts[new.index(end) + 1])
-    around = stream.joined[
-        stream.positions[max(first - 3, 0)] : stream.positions[last] + 1
-    ]
-    if first == last or len(around) > LONGEST:
+    last = bisect_left(stream.offsets, new.starts[new.index(max(start, end - 1)) + 1])
+    if first == last:
         return False
-    return _stream(old).joined.count(around) >= stream.joined.count(around)
+    if not of_comments and languages.style(new.language).indent == FREE:
+        # No token marks the end of a line, so a neighbour shows if it was cut short.
+        first, last = first - 1, last + 1
+    # If a copy of the line was added, what comes before tells which is the old one.
+    runs = _run(stream, first, last), _run(stream, first - CONTEXT, last)
+    earlier = _stream(old.text, of_comments).joined
+    return any(
+        len(run) <= LONGEST and earlier.count(run) >= stream.joined.count(run)
+        for run in runs
+    )
 
 
-@lru_cache(maxsize=64)
-def _squeezed(text: Text) -> str:
-    return squeeze(text.text)
+def _run(stream: Stream, first: int, last: int) -> str:
+    start = stream.positions[first] if first >= 0 else 0
+    end = stream.positions[min(last, len(stream.offsets))]
+    return stream.joined[start : end + 1]
 
 
-@lru_cache(maxsize=64)
-def _stream(text: Text) -> Stream:
-    tokens = [Token(-1, ""), *_tokens(text, languages.style(text.language))]
-    parts = ["\0" + token.text for token in tokens]
-    offsets = [token.offset for token in tokens]
-    return Stream("".join(parts) + "\0", offsets, [0, *accumulate(map(len, parts))])
+@lru_cache(maxsize=128)
+def _stable(text: str) -> bytes:
+    return text.encode("utf-8", "replace").lower().translate(None, UNSTABLE)
 
 
-def _tokens(text: Text, style: Style) -> Iterator[Token]:
-    loose = style.loose or "x(?!)"
-    if style.indent == languages.EXACT:
-        word = r"^[ \t]+|\S+"
+@lru_cache(maxsize=128)
+def _stream(text: Text, of_comments: bool) -> Stream:
+    # Few calls get this far, so the others are spared these imports.
+    from . import punctuation, tokens
+
+    if of_comments:
+        found = tokens.comments(text)
     else:
-        word = WORD if style.wraps else r"\S+|(?<=\S)[ \t]*\n"
-    string = r""""(?:\\.|[^"\\\n]){0,999}"|'(?:\\.|[^'\\\n]){0,999}'"""
-    for match in re.finditer(rf"(?m){loose}|({string}|{word})", text.text):
-        token = match[1]
-        if token and style.swaps_quotes and token[0] in "'\"":
-            token = token[1:-1] + "'"
-        if token:
-            yield Token(match.start(), token)
-
-
-def _same_nesting(old: Text, new: Text) -> bool:
-    depths = [
-        [len(x) - len(x.lstrip()) for x in t.lines if x.strip()] for t in (old, new)
-    ]
-    if len(depths[0]) != len(depths[1]):
-        return True
-    moves = set(zip(*depths))
-    return len(moves) == len(dict(moves)) == len({b for _, b in moves})
+        found = punctuation.essential(tokens.code(text), languages.style(text.language))
+    parts = ["\0" + token.text for token in found]
+    offsets = [token.offset for token in found]
+    positions = list(accumulate(map(len, parts), initial=len(TOP)))
+    return Stream(TOP + "".join(parts) + "\0", offsets, positions)

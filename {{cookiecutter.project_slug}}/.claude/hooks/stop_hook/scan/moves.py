@@ -11,6 +11,7 @@ from .text import Text
 REACH = 100  # Characters of the words beside a match that identify it.
 NEAR = 40  # Characters of those words that tell equal copies apart.
 READ = 400  # Characters of text that are read to find those words.
+LEVELS = 6  # Degrees of likeness, as listed in _likeness.
 TRIES = 50  # Equal copies that are tried for each match, which keeps time linear.
 
 
@@ -73,9 +74,6 @@ def unexplained(found: list[Match], gone: list[Match]) -> list[Match]:
         found = [m for m in found if not _take(pool.get(_likeness(m, level), []), m)]
         gone = [old for copies in pool.values() for old in reversed(copies)]
     return found
-
-
-LEVELS = 6
 
 
 def _likeness(match: Match, level: int) -> object:

@@ -17,6 +17,7 @@ from .moves import Match
 from .text import Text
 
 STRIKES = 2  # Files on which an entry may run away before it is given up.
+LOOKUPS = 500  # Matches in a file that are looked up in its earlier versions.
 REMOVAL = "watch-removed"
 
 
@@ -110,7 +111,7 @@ def _new_matches(query: Query, pairs: list[Pair], incoming: list[Pair]) -> list[
     found = [match for match in found if match.shown not in query.slow]
     if query.key == REMOVAL:
         return found
-    return _without_reformatted(found, pairs + incoming)
+    return _without_reformatted(found, pairs, incoming)
 
 
 def _brought(query: Query, incoming: list[Pair]) -> list[Match]:
@@ -128,20 +129,21 @@ def _brought(query: Query, incoming: list[Pair]) -> list[Match]:
     return list(found.values())
 
 
-def _without_reformatted(found: list[Match], pairs: list[Pair]) -> list[Match]:
+def _without_reformatted(
+    found: list[Match], pairs: list[Pair], incoming: list[Pair]
+) -> list[Match]:
     """Leave out old code that matches only since a formatter went over it."""
-    earlier: dict[str, list[Text]] = {}
-    for pair in pairs:
-        earlier.setdefault(pair.shown, []).extend([pair.old.text, pair.new.text])
-    return [
-        match
-        for match in found
-        if not any(
-            layout.has(version, match.text, match.start, match.end)
-            for version in dict.fromkeys(earlier[match.shown])
-            if version is not match.text
-        )
-    ]
+    earlier = {pair.shown: [pair.old] for pair in pairs}
+    for pair in incoming:
+        earlier.setdefault(pair.shown, []).append(pair.new)
+    tried: Counter[str] = Counter()
+    new = []
+    for match in found:
+        tried[match.shown] += 1
+        sides = earlier[match.shown] if tried[match.shown] <= LOOKUPS else []
+        if not any(layout.has(s, match.text, match.start, match.end) for s in sides):
+            new.append(match)
+    return new
 
 
 def _edited(query: Query, pair: Pair) -> list[Match]:

@@ -71,6 +71,13 @@ class Text:
         """The line that holds an offset."""
         return bisect_right(self.starts, offset) - 1
 
+    def is_in_comment(self, offset: int) -> bool:
+        count = bisect_right(self.spans, (offset + 1,))
+        if count == 0:
+            return False
+        span = self.spans[count - 1]
+        return span.is_comment and offset < span.end
+
     def number(self, index: int) -> int:
         """The line number to show. An index past the end gives the last line."""
         if self.numbers:
