@@ -20,7 +20,7 @@ def test_the_greeting_has_own_entries_then_starters_with_no_pattern(project, sub
     assert lines[1:3] == ["- No eval.", "- Old."]
     assert "only if you ran it" in greeting.context
     assert "swallow" not in greeting.context
-    assert ("/mistake" in greeting.context) != subagent
+    assert ("with /mistake" in greeting.context) != subagent
     assert not greeting.notice
 
 
