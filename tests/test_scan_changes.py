@@ -238,3 +238,11 @@ def test_nearby_lines_are_those_around_an_addition_or_a_gap():
 def test_unfenced_leaves_out_only_the_examples_in_markdown(path, text, found):
     assert bool(hits(entry("^<{7} ", where="unfenced"), (path, "", text))) == found
     assert hits(entry("^<{7} ", where="code"), ("a.md", "", text))
+
+
+def test_existing_means_code_in_a_file_that_was_there_before():
+    grown = ("old.sql", "a;\n", "a;\n-- drop b\ndrop c;\n")
+    created = ("new.sql", "", "drop d;\n")
+    assert places(entry("drop", where="existing"), grown, created) == ["old.sql:3"]
+    removal = entry("drop", "watch-removed", where="existing")
+    assert places(removal, ("old.sql", "drop e;\n", "")) == ["old.sql:1"]

@@ -100,8 +100,7 @@ def _in_scope(entries: list[Entry], path: str) -> list[Entry]:
 
 def _new_matches(query: Query, pairs: list[Pair], incoming: list[Pair]) -> list[Match]:
     """The matches in the edits that did not move, come in or get reformatted."""
-    scope = query.entry.get("files")
-    covered = [pair for pair in pairs if globs.matches(scope, pair.new.text.path)]
+    covered = [pair for pair in pairs if _covers(query, pair)]
     found = [match for pair in covered for match in _edited(query, pair)]
     if not found:
         return []
@@ -112,6 +111,13 @@ def _new_matches(query: Query, pairs: list[Pair], incoming: list[Pair]) -> list[
     if query.key == REMOVAL:
         return found
     return _without_reformatted(found, pairs, incoming)
+
+
+def _covers(query: Query, pair: Pair) -> bool:
+    was_created = query.key != REMOVAL and not pair.old.text.text
+    if was_created and query.entry.get("in") == ["existing"]:
+        return False
+    return globs.matches(query.entry.get("files"), pair.new.text.path)
 
 
 def _brought(query: Query, incoming: list[Pair]) -> list[Match]:
@@ -177,7 +183,7 @@ def _matches(
 
 def _ignored(entry: Entry, version: Text) -> Ranges:
     """Where the entry's `in` key lets no match start."""
-    if entry.get("in") == ["code"]:
+    if entry.get("in") in (["code"], ["existing"]):
         return [(span.start, span.end) for span in version.spans]
     if entry.get("in") == ["unfenced"]:
         return version.fences
