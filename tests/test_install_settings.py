@@ -160,3 +160,21 @@ def test_a_handler_that_joined_our_group_stays_with_its_matcher():
 def test_invalid_settings_are_refused_with_their_line(text, line):
     with pytest.raises(Problem, match=f"^{SETTINGS}:{line}: "):
         settings.merge(text, SHIPPED, {})
+
+
+@pytest.mark.parametrize("shared", [True, False])
+def test_edits_are_seen_to_end_even_if_the_old_matcher_must_stay(shared):
+    old = json.loads(SHIPPED)
+    group = old["hooks"]["PostToolUse"][0]
+    group["matcher"] = "^(Bash|PowerShell)$"
+    base = settings.shipped_digests(json.dumps(old))
+    if shared:
+        group["hooks"] += THEIRS["hooks"]
+    else:
+        group["matcher"] = "Bash"
+    merged = settings.merge(json.dumps(old), SHIPPED, base)
+    kept, added = json.loads(merged)["hooks"]["PostToolUse"]
+    assert kept == group
+    assert "|Edit|" in added["matcher"]
+    assert "Bash" not in added["matcher"]
+    assert settings.merge(merged, SHIPPED, BASE) == merged

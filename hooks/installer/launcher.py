@@ -34,28 +34,31 @@ POWERSHELL = (
     "if ($piped) {{ $piped | & $p $a }} else {{ & $p $a }}; "
     "if (!$LASTEXITCODE) {{ exit }} }} catch {{}} }}"
 )
-NOTICE = (
-    "mistakes.md: nothing is checked: no working Python 3.9+ was found, "
-    f"{SCRIPT} is missing, or stop_hook is damaged."
-)
+NOTICE = {
+    "systemMessage": "mistakes.md: nothing is checked: no working Python 3.9+ was "
+    f"found, {SCRIPT} is missing, or stop_hook is damaged."
+}
+# Copilot shows no systemMessage.
+PROGRESS = {"type": "progress", "message": "mistakes.md: the hook cannot start."}
 
 
-def command(sh: str, powershell: str, with_notice: bool) -> str:
-    notice = f"echo '{json.dumps({'systemMessage': NOTICE})}'; " if with_notice else ""
-    return FRAME.format(sh=sh, powershell=powershell, otherwise=notice)
+def command(sh: str, powershell: str, notice: dict[str, str]) -> str:
+    otherwise = f"echo '{json.dumps(notice)}'; " if notice else ""
+    return FRAME.format(sh=sh, powershell=powershell, otherwise=otherwise)
 
 
 def by_variable(with_notice: bool) -> str:
     """For an agent that names the project in CLAUDE_PROJECT_DIR, or starts in it."""
     sh = SH.format(script=f'"${{CLAUDE_PROJECT_DIR:-.}}/{SCRIPT}"')
     path = f"[IO.Path]::Combine(\"$env:CLAUDE_PROJECT_DIR\", '{SCRIPT}')"
-    return command(sh, POWERSHELL.format(script=path), with_notice)
+    notice = {**NOTICE, **PROGRESS} if with_notice else {}
+    return command(sh, POWERSHELL.format(script=path), notice)
 
 
 def in_place(with_notice: bool) -> str:
     """For an agent that always starts its hooks in the project's folder."""
     powershell = POWERSHELL.format(script=f"'{SCRIPT}'")
-    return command(SH.format(script=SCRIPT), powershell, with_notice)
+    return command(SH.format(script=SCRIPT), powershell, NOTICE if with_notice else {})
 
 
 def by_climbing(with_notice: bool) -> str:
@@ -68,5 +71,5 @@ def by_climbing(with_notice: bool) -> str:
     return command(
         sh + SH.format(script=SCRIPT),
         powershell + POWERSHELL.format(script=f"'{SCRIPT}'"),
-        with_notice,
+        NOTICE if with_notice else {},
     )

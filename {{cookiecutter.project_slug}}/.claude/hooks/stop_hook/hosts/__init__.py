@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-import json
 from typing import Any, Protocol
 
 from ..errors import Problem
 from ..events import Event, Reply
-from . import claude
+from . import claude, common
 
 
 class Host(Protocol):
@@ -22,10 +21,44 @@ DEFAULT: Host = claude
 
 
 def parse(data: bytes) -> tuple[Host, Event | None]:
-    try:
-        payload = json.loads(data.decode("utf-8-sig", "replace"))
-    except (ValueError, RecursionError):
-        payload = None
-    if not isinstance(payload, dict):
+    source = data.decode("utf-8-sig", "replace")
+    payload = common.decoded(source)
+    if not payload and source.strip() != "{}":
         raise Problem("the event is not a JSON object")
-    return claude, claude.parse(payload)
+    host = sender(payload)
+    return host, host.parse(payload)
+
+
+def sender(payload: dict[str, Any]) -> Host:
+    """Several agents run the same handler, so only its fields tell them apart.
+
+    Codex and Gemini CLI start and end a session just as another agent does, and
+    take the same answer.
+    """
+    if "conversation_id" in payload or "cursor_version" in payload:
+        from . import cursor
+
+        return cursor
+    if "turn_id" in payload and "prompt_id" not in payload:
+        from . import codex
+
+        return codex
+    if common.text(payload, "hook_event_name").startswith(("Before", "After")):
+        from . import gemini
+
+        return gemini
+    if "prompt_id" in payload or not payload.keys() & {"timestamp", "hookEventName"}:
+        return claude
+    # Copilot CLI names its transcript only at Stop, and has no id for a call.
+    unlike_copilot = payload.keys() & {
+        "transcript_path",
+        "tool_use_id",
+        "hookEventName",
+    }
+    if "stop_reason" in payload or not unlike_copilot:
+        from . import copilot
+
+        return copilot
+    from . import vscode
+
+    return vscode

@@ -4,26 +4,14 @@ from __future__ import annotations
 
 import os
 import re
-from typing import Any
 
 from .. import events
 from ..events import Event, Origin, Reply
-
-Json = dict[str, Any]
+from . import common
+from .common import Json, items, part, text
 
 EDIT_TOOLS = ("Write", "Edit", "MultiEdit", "NotebookEdit")
 SHELL_TOOLS = ("Bash", "PowerShell", "Monitor")
-
-
-def text(holder: Json, key: str) -> str:
-    """A field that should be a string. Anything else counts as absent."""
-    value = holder.get(key)
-    return value.replace("\0", "") if isinstance(value, str) else ""
-
-
-def part(holder: Json, key: str) -> Json:
-    value = holder.get(key)
-    return value if isinstance(value, dict) else {}
 
 
 def parse(payload: Json) -> Event | None:
@@ -34,8 +22,6 @@ def parse(payload: Json) -> Event | None:
         subagent=text(payload, "agent_id"),
         cwd=text(payload, "cwd"),
     )
-    if name in ("SessionStart", "SubagentStart"):
-        return events.SessionStarted(origin)
     if name == "UserPromptSubmit":
         return prompt(origin, text(payload, "prompt"))
     if name == "PreToolUse":
@@ -44,9 +30,7 @@ def parse(payload: Json) -> Event | None:
         return after_tool(origin, payload, failed=name != "PostToolUse")
     if name == "Stop":
         return stopping(origin, payload, structured=False)
-    if name == "SessionEnd":
-        return events.SessionEnded(origin)
-    return None
+    return common.moment(name, origin, payload)
 
 
 def prompt(origin: Origin, words: str) -> Event | None:
@@ -57,13 +41,12 @@ def prompt(origin: Origin, words: str) -> Event | None:
     code = re.search(r"exit code (\d+)\)?</summary>", words)
     if not (call and code):
         return None
-    outcome = events.PASSED if code[1] == "0" else events.FAILED
-    return events.CommandEnded(origin, call[1], "", outcome)
+    return events.CommandEnded(origin, call[1], "", common.outcome_of(int(code[1])))
 
 
 def edited(payload: Json) -> list[str]:
     arguments = part(payload, "tool_input")
-    return [text(arguments, "file_path") or text(arguments, "notebook_path")]
+    return [text(arguments, "file_path", "notebook_path")]
 
 
 def command(payload: Json) -> str:
@@ -112,14 +95,11 @@ def outcome(payload: Json, failed: bool) -> str:
 
 
 def stopping(origin: Origin, payload: Json, structured: bool) -> events.Stopping:
-    held = payload.get("stop_hook_active")
-    tasks = payload.get("background_tasks")
-    if not isinstance(tasks, list):
-        tasks = []
+    tasks = items(payload, "background_tasks")
     running = [x for x in tasks if isinstance(x, dict) and x.get("status") == "running"]
     return events.Stopping(
         origin,
-        held=held if isinstance(held, bool) else None,
+        held=common.held(payload),
         attended=os.environ.get("CLAUDE_CODE_SESSION_ATTENDED") == "1",
         structured=structured,
         subagents_running=any(task.get("type") == "subagent" for task in running),
@@ -128,34 +108,12 @@ def stopping(origin: Origin, payload: Json, structured: bool) -> events.Stopping
 
 
 def render(event: Event | None, reply: Reply) -> Json:
-    answer: Json = {"systemMessage": reply.notice} if reply.notice else {}
-    if event is None or not reply.text:
-        return answer
     if isinstance(event, events.Stopping) and event.structured:
-        return {**answer, **permission("deny", reply.text)}
-    if reply.action in (events.DENY, events.ASK):
-        return {**answer, **permission(reply.action, reply.text)}
+        reply = reply._replace(action=events.DENY)
     # A block looks like an error in the terminal, and added context does not.
     # A client that gives no prompt id is too old to take context at Stop.
-    too_old = reply.action == events.REVIEW and not event.origin.prompt
-    if reply.action == events.BLOCK or too_old:
-        return {**answer, "decision": "block", "reason": reply.text}
-    context = {"hookEventName": event_name(event), "additionalContext": reply.text}
-    return {**answer, "hookSpecificOutput": context}
-
-
-def permission(decision: str, reason: str) -> Json:
-    fields = {"permissionDecision": decision, "permissionDecisionReason": reason}
-    return {"hookSpecificOutput": {"hookEventName": "PreToolUse", **fields}}
-
-
-def event_name(event: Event) -> str:
-    if isinstance(event, events.SessionStarted):
-        return "SubagentStart" if event.origin.subagent else "SessionStart"
-    if isinstance(event, events.PromptSubmitted):
-        return "UserPromptSubmit"
-    if isinstance(event, events.Stopping):
-        return "Stop"
-    if isinstance(event, events.CommandEnded) and event.outcome == events.FAILED:
-        return "PostToolUseFailure"
-    return "PostToolUse"
+    if isinstance(event, events.Stopping) and not event.origin.prompt:
+        reply = common.as_block(reply)
+    failed = isinstance(event, events.CommandEnded) and event.outcome == events.FAILED
+    name = "PostToolUseFailure" if failed else common.event_name(event)
+    return common.answer(name, reply)
