@@ -1,48 +1,12 @@
-"""`must-run` and `deny-command`: how the work was done."""
+"""`must-run`, `unless-ran` and `deny-command` in whole turns.
+
+The test_shell files have the tables of command lines.
+"""
 
 import pytest
 
-from stop_hook import shell
-
 MUST = "- Test it.\n  - files: `*.py`\n  - must-run: `sh check`\n"
 DENY = "- Use pnpm.\n  - deny-command: `\\bnpm (install|i|add)\\b`\n"
-
-
-@pytest.mark.parametrize(
-    ("command", "wanted", "ran"),
-    [
-        ("pytest", "pytest", True),
-        ("cd api && CI=1 uv run pytest -q 2>&1 | tail -5", "pytest", True),
-        (".venv/bin/python -m pytest", "pytest", True),
-        ("(cd a; .venv/bin/pytest)", "pytest", True),
-        ("make   test", "make test", True),
-        ("make \\\n  lint && make test", "make test", True),
-        ("make lint && make test", "make lint && make test", True),
-        ('pytest -k "a b"', 'pytest -k "a b"', True),
-        ("git diff --check", "git diff --check", True),
-        ("make lint", "make lint && make test", False),
-        ("make test-fast", "make test", False),
-        ("echo pytest", "pytest", False),
-        ("python -c 'pytest'", "pytest", False),
-        ("ls # pytest", "pytest", False),
-        ("cat > run <<EOF\npytest\nEOF", "pytest", False),
-        ("grep -r pytest .", "pytest", False),
-        ("pip install pytest", "pytest", False),
-        ("pytest --version", "pytest", False),
-        ("command -v pytest", "pytest", False),
-        ("vim pytest.ini", "pytest", False),
-        ("true || pytest", "pytest", False),
-        ("pytest &", "pytest", False),
-        ("(pytest > log 2>&1) &", "pytest", False),
-        ("pytest -k add", "pytest", True),
-        ("uv run --with pytest pytest", "pytest", True),
-        ("uv run --with pytest python x.py", "pytest", False),
-        ("npm run test:e2e", "npm run test", False),
-        ("chmod +x ./check.sh", "./check.sh", False),
-    ],
-)
-def test_what_counts_as_running(command, wanted, ran):
-    assert shell.runs(command, wanted)[0] == ran
 
 
 @pytest.mark.parametrize(
@@ -51,7 +15,10 @@ def test_what_counts_as_running(command, wanted, ran):
         ([], "has not run"),
         (["sh check"], None),
         (["sh check", "echo 1 > notes.txt"], None),
-        (["echo 'x = 2' > a.py && sh check; echo done"], None),
+        (["echo 'x = 2' > a.py && sh check; echo done"], "hid its status"),
+        (["touch fail; sh check", "sh check | tail"], "failed, and no later"),
+        (["set -o pipefail; sh check | tail"], None),
+        (["sh check && test -e missing"], "some command on its line failed"),
         (["touch fail; sh check"], "failed"),
         (["sh check", "touch fail; sh check"], "failed"),
         (["touch fail; sh check", "rm fail; sh check"], None),
@@ -78,25 +45,57 @@ def test_must_run(project, commands, owed):
     assert runs.exists() == bool(commands)
 
 
-def test_a_run_in_the_background_has_no_known_end(project):
+def test_a_run_in_the_background_is_awaited_and_is_no_proof(project):
     project.use_list(MUST)
+    project.commit({"check": "true"})
     session = project.session()
     session.write("a.py", "x = 1\n")
-    session.bash("sh check || true", run_in_background=True)
-    assert session.stop().places == ["a.py:1"]
+    session.bash("sh check", run_in_background=True)
+    task = {"type": "shell", "status": "running", "command": "sh check"}
+    assert session.stop(background_tasks=[task]) == {}
+    session.prompt()
+    answer = session.stop()
+    assert answer.places == ["a.py:1"]
+    assert "ran in the background" in answer.reason
+
+
+def test_the_edit_says_how_to_run_it(project):
+    project.use_list(MUST)
+    told = project.session().write("a.py", "x = 1\n").context
+    assert "`set -o pipefail; sh check 2>&1 | tail -40`" in told
+
+
+def test_an_entry_can_say_where(project):
+    project.use_list(MUST.replace("sh check", "cd web && sh check"))
+    project.commit({"check": "true", "web/check": "true"})
+    session = project.session()
+    session.write("a.py", "x = 1\n")
+    session.bash("sh check")
+    assert "wrong folder" in session.stop().reason
+    session.cwd = project.root / "web"
+    session.bash("sh check")
+    assert session.stop() == {}
+
+
+@pytest.mark.parametrize(
+    ("command", "raised"), [("echo sh check", True), ("sh check | tail", False)]
+)
+def test_unless_ran(project, command, raised):
+    project.use_list("- Try it first.\n  - unless-ran: `sh check`\n")
+    project.commit({"check": "false"})
+    session = project.session()
+    session.write("a.py", "x = 1\n")
+    session.bash(command)
+    assert ("Try it first." in session.stop().reason) == raised
 
 
 @pytest.mark.parametrize(
     ("command", "denied"),
     [
         ("npm install left-pad", True),
-        ("cd web && npm \\\n i", True),
-        ('echo "$(npm install)"', True),
-        ("pnpm install", False),
-        ('grep "npm install" docs', False),
+        ("bash -c 'cd web && npm i'", True),
+        ("echo npm install", False),
         ("git commit -m 'drop npm install'", False),
-        ("git commit -m \"$(cat <<'EOF'\nDon't npm install\nEOF\n)\"", False),
-        ("ls # npm install", False),
     ],
 )
 def test_deny_command(project, command, denied):
@@ -104,6 +103,13 @@ def test_deny_command(project, command, denied):
     call = {"tool_name": "Bash", "tool_input": {"command": command}}
     reason = project.session().send("PreToolUse", **call).reason
     assert ("Use pnpm. [use-pnpm]" in reason) == denied
+
+
+def test_powershell_has_no_backslash_escape(project):
+    project.use_list(DENY)
+    command = 'cd "C:\\work\\"; npm i x'
+    call = {"tool_name": "PowerShell", "tool_input": {"command": command}}
+    assert "[use-pnpm]" in project.session().send("PreToolUse", **call).reason
 
 
 def test_the_same_command_again_asks_the_user(project):

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import posixpath
-from typing import Callable, Optional
+from collections.abc import Callable
 
 from . import shell, shell_programs
 from .shell import Command
 
 # Turns a path, as the command sees it, into one that is relative to the project.
-Place = Callable[[str], Optional[str]]
+Place = Callable[[str], "str | None"]
 
 # Options with which a program does not do its work.
 IDLE = (
