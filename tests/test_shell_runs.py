@@ -286,6 +286,8 @@ def test_steps_may_pass_on_separate_lines_in_their_order():
     wanted = "make build && make test"
     assert debt(wanted, [run("make build", at=5), run("make test")], 0) is None
     assert debt(wanted, [run("make test", at=5), run("make build")], 0)
+    failed = debt(wanted, [run(wanted, at=5), run(wanted, FAILED)], 0)
+    assert f"`{wanted}` failed" in failed.note
 
 
 @pytest.mark.parametrize(
@@ -341,6 +343,8 @@ def test_powershell(wanted, line, met):
         ("python gen.py && sh check && git status", True),
         ("set -o pipefail; ruff format . && sh check 2>&1 | tail", True),
         ("sh check", True),
+        ("python gen.py && sh check && ruff format --check .", True),
+        (". .venv/bin/activate && sh check && python gen.py", False),
         ("sh check && echo x > a.py", False),
         ("sh check && python gen.py", False),
         ("make && sh check && ruff check --fix .", False),

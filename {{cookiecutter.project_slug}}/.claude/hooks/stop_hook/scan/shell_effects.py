@@ -55,4 +55,4 @@ def writes(command: Command) -> bool:
     words = command.layers[-1] if command.layers else [""]
     arguments = [word for word in words[1:] if " " not in word]
     text = " ".join([shell_programs.name(words[0]), *arguments])
-    return bool(re.search(WRITES, text))
+    return "--check" not in words and bool(re.search(WRITES, text))

@@ -15,6 +15,8 @@ from ..scan.shell_status import EITHER, FAILS, NEVER, PASSES, Outcomes
 
 # A file's time can be this much earlier than the moment it was written (ns).
 FILE_CLOCK_LAG = 10_000_000
+# These set the scene for a command. They seldom fail, or change a file's text.
+PREPARE = ("source", ".", "mkdir", "chmod")
 # What follows these subcommands is a package's name, and is not run.
 PACKAGE_VERBS = ("install", "uninstall", "i", "add", "remove", "show", "tree", "why")
 # The name that stands for a `must-run` that can only be matched as a whole.
@@ -90,7 +92,7 @@ def debt(wanted: str, runs: list[Run], since: int) -> Debt | None:
         runs = [x._replace(command=x.command.replace(wanted, WHOLE)) for x in runs]
     earliest = (0, 0)
     for step in steps:
-        tried = [_attempt(step, run, since) for run in runs]
+        tried = [_attempt(step, steps, run, since) for run in runs]
         attempts = sorted(x for x in tried if x and x.order >= earliest)
         results = [attempt.result for attempt in attempts]
         known = [result for result in results if result in (PASSED, FAILED)]
@@ -109,8 +111,9 @@ def ran(entry: Entry, runs: list[Run], since: int) -> bool:
         found = {x.position for x in _after(since, run, line) if _matches(entry, x)}
         if not found:
             continue
-        without_it = _outcomes(line, found, NEVER, trusting=True)
-        if not without_it & _reported(run):
+        # It ran if the line could not have ended as it did without reaching it.
+        reported = {run.outcome} if run.outcome in EITHER else EITHER
+        if _outcomes(line, found, NEVER, trusting=True).isdisjoint(reported):
             return True
     return False
 
@@ -134,51 +137,58 @@ def _search(entry: Entry, words: list[str]) -> bool:
     return patterns.search(entry, "unless-ran", text)
 
 
-def _reported(run: Run) -> Outcomes:
-    return frozenset([run.outcome]) & EITHER or EITHER
-
-
 def _steps(wanted: str) -> list[Command]:
     """The commands that must each pass. Empty unless only `&&` joins them."""
     line = shell.read(re.sub(r"\\(?=\w)", "/", wanted))  # A path may be Windows's.
     if line is None or any(x.operator not in ("&&", "") for x in line.commands):
         return []
-    steps = [x for x in line.commands if x.program not in shell.CHANGE_FOLDER]
-    if any(PASSED in _outcomes(line, {x.position}, FAILS) for x in steps):
-        return []
-    # From here on, a step's folder is empty if the entry names none.
-    first_cd = min(
-        (x.position for x in line.commands if x not in steps),
-        default=len(line.commands),
-    )
-    steps = [x if x.position > first_cd else x._replace(folder="") for x in steps]
-    return [step for step in steps if step.layers]
+    steps = []
+    names_folder = False
+    for command in line.commands:
+        if command.program in shell.CHANGE_FOLDER:
+            names_folder = True
+        elif PASSED in _outcomes(line, {command.position}, FAILS):
+            return []
+        elif command.layers:
+            steps.append(command if names_folder else command._replace(folder=None))
+    return steps
 
 
-def _attempt(step: Command, run: Run, since: int) -> Attempt | None:
+def _attempt(
+    step: Command, steps: list[Command], run: Run, since: int
+) -> Attempt | None:
     """None if the line does not run the step after the change."""
     line = shell.read(run.command, run.dialect)
     if line is None:
         return None
-    found = [
-        command
-        for command in _after(since, run, line)
-        if shell_match.is_run_of(step, command, functools.partial(_place, run, command))
-    ]
+    found = [x for x in _after(since, run, line) if _is_run_of([step], run, x)]
     if not found:
         return None
     order = (run.started, found[-1].position)
     here = {x.position for x in found if _is_right_place(step, run, x)}
-    return Attempt(order, _result(run, line, here) if here else ELSEWHERE)
+    if not here:
+        return Attempt(order, ELSEWHERE)
+    if run.outcome != FAILED:
+        return Attempt(order, _result(run, line, here))
+    # Whichever of its steps failed, the entry's command did.
+    wanted = {x.position for x in line.commands if _is_run_of(steps, run, x)}
+    return Attempt(order, FAILED if _is_cause(line, wanted) else UNCLEAR)
+
+
+def _is_run_of(steps: list[Command], run: Run, command: Command) -> bool:
+    place = functools.partial(_place, run, command)
+    return any(shell_match.is_run_of(step, command, place) for step in steps)
+
+
+def _is_cause(line: Line, positions: set[int]) -> bool:
+    """Can these commands fail the line, and no others?"""
+    if FAILED in _outcomes(line, positions, PASSES, trusting=True):
+        return False
+    return FAILED in _outcomes(line, positions, FAILS, trusting=True)
 
 
 def _result(run: Run, line: Line, positions: set[int]) -> str:
-    if run.outcome == FAILED:
-        if FAILED in _outcomes(line, positions, PASSES, trusting=True):
-            return UNCLEAR
-        if FAILED in _outcomes(line, positions, FAILS, trusting=True):
-            return FAILED
-        return UNCLEAR
+    """What a line that has not failed says about these commands."""
     if run.running:
         return RUNNING
     if PASSED in _outcomes(line, positions, FAILS):
@@ -194,7 +204,7 @@ def _outcomes(
     def suppose(command: Command) -> Outcomes:
         if command.position in positions:
             return supposed
-        is_reliable = command.program in (*shell_effects.RELIABLE, "source", ".")
+        is_reliable = command.program in shell_effects.RELIABLE + PREPARE
         return PASSES if trusting and is_reliable else EITHER
 
     return shell_status.outcomes(line.tree, suppose)
@@ -219,7 +229,8 @@ def _place(run: Run, command: Command, path: str = ".") -> str | None:
         return None
     folder = shell.locate(shell.locate(root, run.folder), command.folder)
     place = shell.locate(folder, path)
-    if place and run.dialect != "sh" and place.lower().startswith(root.lower()):
+    is_windows = run.root[1:2] == ":"
+    if place and is_windows and place.lower().startswith(root.lower()):
         place = root + place[len(root) :]  # Windows ignores the case of letters.
     return place and posixpath.relpath(place, root)
 
@@ -240,7 +251,8 @@ def _after(since: int, run: Run, line: Line) -> list[Command]:
     # The line made the change itself: in the last command that plainly writes,
     # or else in the first that might.
     writers = [x.position for x in line.commands if shell_effects.writes(x)]
-    others = [x.position for x in line.commands if not shell_effects.only_reads(x)]
+    acting = [x for x in line.commands if not shell_effects.only_reads(x)]
+    others = [x.position for x in acting if x.program not in PREPARE]
     start = max(writers, default=0)
     if len(others) > 1:
         # Only a command that acts alone is known to have made its own change.
