@@ -77,6 +77,7 @@ MEANING = [
     ("py", "y = (x,)\n", "y = (x)\n"),
     ("py", "f(a, b=(c, d))\n", "f(a, b=c, d)\n"),
     ("py", "assert a, b\n", "assert (a, b)\n"),
+    ("py", "for a, b, c in d: e\n", "for (a, b), c in d: e\n"),
     ("py", "f()\n", "# f()\n"),
     ("py", "f()  # bar\n", "f()  # far\n"),
     ("sh", "rm -r /tmp/a\n", "rm -r /tmp/ a\n"),

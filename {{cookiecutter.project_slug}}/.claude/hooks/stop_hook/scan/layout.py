@@ -22,7 +22,7 @@ from .text import Text
 UNSTABLE = b" \t\n\r\f\v,;\\'\"()#/*bfru0.+"
 TOP = "\1"  # Stands before the first token.
 CONTEXT = 6  # Tokens before a line that tell it from its copies.
-LONGEST = 2000  # Characters of tokens that are looked up in another version.
+LONGEST = 2000  # Characters of lines that are looked up in another version.
 
 
 class Stream(NamedTuple):
@@ -48,13 +48,15 @@ def is_same(old: Text, new: Text) -> bool:
 
 def has(old: Side, new: Text, start: int, end: int) -> bool:
     """Does the old side have the lines that this stretch of the new is on, as often?"""
-    nearby = _stable(old.folded)
-    if not nearby or _stable(literals.fold(new.text[start:end])) not in nearby:
+    top = new.starts[new.index(start)]
+    bottom = new.starts[new.index(max(start, end - 1)) + 1]
+    if bottom - top > LONGEST:
+        return False
+    if _stable(literals.fold(new.text[top:bottom])) not in _stable(old.folded):
         return False
     of_comments = new.is_in_comment(start)
     stream = _stream(new, of_comments)
-    first = bisect_left(stream.offsets, new.starts[new.index(start)])
-    last = bisect_left(stream.offsets, new.starts[new.index(max(start, end - 1)) + 1])
+    first, last = bisect_left(stream.offsets, top), bisect_left(stream.offsets, bottom)
     if first == last:
         return False
     if not of_comments and languages.style(new.language).indent == FREE:
@@ -63,10 +65,7 @@ def has(old: Side, new: Text, start: int, end: int) -> bool:
     # If a copy of the line was added, what comes before tells which is the old one.
     runs = _run(stream, first, last), _run(stream, first - CONTEXT, last)
     earlier = _stream(old.text, of_comments).joined
-    return any(
-        len(run) <= LONGEST and earlier.count(run) >= stream.joined.count(run)
-        for run in runs
-    )
+    return any(earlier.count(run) >= stream.joined.count(run) for run in runs)
 
 
 def _run(stream: Stream, first: int, last: int) -> str:

@@ -109,7 +109,7 @@ def _is_redundant(group: Group, texts: list[str], binding: dict[str, int]) -> bo
     if _is_value(before, binding):
         return False
     if before == "for":
-        return True
+        return after != ","
     levels = [
         COMMA if text == "," else binding.get(text, CALL) for text in group.inside
     ]

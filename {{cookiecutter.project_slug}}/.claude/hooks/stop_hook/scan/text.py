@@ -9,8 +9,12 @@ from codecs import BOM_UTF16_BE, BOM_UTF16_LE, BOM_UTF32_BE, BOM_UTF32_LE
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import accumulate
+from typing import TYPE_CHECKING
 
-from . import languages, lexer
+from . import languages
+
+if TYPE_CHECKING:
+    from .lexer import Span
 
 MARKDOWN = (".md", ".markdown", ".mdx", ".mdc")
 FENCE = (
@@ -46,10 +50,13 @@ class Text:
         return [0, *accumulate([len(line) + 1 for line in self.lines])]
 
     @cached_property
-    def spans(self) -> list[lexer.Span]:
+    def spans(self) -> list[Span]:
         """Its comments and strings. A file in no known language has none."""
         if not self.language:
             return []
+        # Most calls have no match, and so they are spared this import.
+        from . import lexer
+
         return list(lexer.spans(self.text, self.language))
 
     @cached_property

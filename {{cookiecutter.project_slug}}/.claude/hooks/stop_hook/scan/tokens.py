@@ -78,7 +78,7 @@ def _string(literal: str, style: Style) -> str:
     match = re.fullmatch(QUOTED, literal)
     assert match
     body = match[2] if match[1] else match[3]
-    return re.sub(r"\\(?:x..|u.{4}|U.{8}|N{.*?}|.)", _escape, body)
+    return re.sub(r"\\(?:x..|u.{4}|U.{8}|N{[\w -]*}|.)", _escape, body)
 
 
 def _escape(match: re.Match[str]) -> str:
