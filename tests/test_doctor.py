@@ -1,6 +1,8 @@
 """`doctor` passes on a fresh install, and names each way of breaking one."""
 
 import json
+import os
+import shutil
 
 import pytest
 
@@ -34,18 +36,21 @@ BREAKS = {
         command="echo hi; " + handler(s, "Stop")["command"]
     ),
     "no working Python": f"sed -i 's|for p in [^;]*|for p in snake|' {SETTINGS}",
-    "our Stop handler does not work": "rm .claude/hooks/stop_hook/review.py",
+    "our Stop handler does not work": "rm .claude/hooks/stop_hook/turn/verdict.py",
     "mistakes.md is missing": f"rm {LIST}",
     "not a valid regex": f"printf -- '- R.\\n  - forbid: `(`\\n' >> {LIST}",
     "misses its `bad`": f"echo '- R.\n  - watch: `a`\n  - bad: `b`' >> {LIST}",
     "no file matches `scr/`": f"echo '- R.\n  - files: `scr/`' >> {LIST}",
-    "pre-commit install": "pre-commit uninstall",
+    "install-hook": "pre-commit uninstall",
     "check --staged": "git config core.hooksPath .githooks",
-    "/.husky/pre-commit: ": "git config core.hooksPath .husky/_",
+    "line to .husky/pre-commit:": "git config core.hooksPath .husky/_",
     "lacks the hook `mistakes`": "echo 'repos: []' > .pre-commit-config.yaml",
     "is invalid": "echo '  - oops' >> .pre-commit-config.yaml",
     "does not ignore": "rm .claude/.gitignore; touch .claude/mistakes.local.md",
-    "set XDG_STATE_HOME": "rm -rf ~/.local; touch ~/.local",
+    "mistakes.run is missing": "rm .claude/hooks/mistakes.run",
+    "chmod +x .git/hooks/pre-commit": "chmod -x .git/hooks/pre-commit",
+    "pre-commit install --allow-missing-config": "pre-commit uninstall; "
+    "echo '  - {repo: meta, hooks: [{id: identity}]}' >> .pre-commit-config.yaml",
 }
 
 
@@ -62,3 +67,28 @@ def test_each_break_is_named_with_a_cure(project, named):
     assert (done.returncode, done.stderr) == (1, "")
     assert named in done.stdout
     assert "Cure: " in done.stdout
+
+
+def test_a_state_folder_that_cannot_be_written_is_named(project, monkeypatch):
+    project.sh("rm -rf ~/.local; touch ~/.local")
+    monkeypatch.setenv("TMPDIR", f"{os.environ['HOME']}/.local")
+    assert "Cure: set XDG_STATE_HOME" in project.cli("doctor").stdout
+
+
+def test_a_git_that_is_too_old_is_named(project, tmp_path, monkeypatch):
+    old = tmp_path / "old/git"
+    old.parent.mkdir()
+    version = 'case "$*" in *version) echo git version 2.30.2; exit ;; esac'
+    old.write_text(f'#!/bin/sh\n{version}\nexec {shutil.which("git")} "$@"\n')
+    old.chmod(0o755)
+    monkeypatch.setenv("PATH", f"{old.parent}{os.pathsep}{os.environ['PATH']}")
+    done = project.cli("doctor")
+    assert done.returncode == 1
+    assert "this is git 2.30.2" in done.stdout and "git 2.31 or later" in done.stdout
+
+
+def test_a_working_prek_passes_on_a_current_git(project, new_git):
+    project.sh("prek install")
+    assert not (project.root / ".git/hooks/pre-commit").exists()
+    done = project.cli("doctor")
+    assert done.returncode == 0, done.stdout

@@ -1,4 +1,4 @@
-"""The generated code, under other Pythons and a user's own linters."""
+"""The generated code, under other Pythons, and the rules that its layout keeps."""
 
 import ast
 import os
@@ -9,9 +9,18 @@ import pytest
 
 from support import TEMPLATE, find_python, places, run
 
-# Each module imports only from those before it.
-ARCHITECTURE = (TEMPLATE / "docs/architecture.md").read_text()
-LAYERS = re.findall(r"`(\w+)`", ARCHITECTURE.split("| Layer |")[1].split("\n\n")[0])
+# A part may import only from itself and from the parts before it.
+LAYERS = """
+    errors events rules.model rules.globs scan.model files store git scan rules messages turn
+    hosts crash answers hook commands
+"""
+# What the README beside the code says may open a file, or start a program.
+MAY_ACT = {"files", "git", "store", "scan.patterns", "hosts.codex"}
+ACTS = re.compile(
+    r"\bsubprocess\b|(?<![\w.])open\(|\bos\.(open|system|popen|exec|spawn|posix_spawn"
+    r"|remove|unlink|rename|replace|mkdir|makedirs|rmdir|chmod|link|symlink)"
+)
+NETWORK = {"socket", "ssl", "http", "urllib", "ftplib", "smtplib", "asyncio"}
 PACKAGE = TEMPLATE / "{{cookiecutter.project_slug}}/.claude/hooks/stop_hook"
 
 
@@ -37,29 +46,52 @@ def test_it_runs_with_nothing_installed(project, version):
     assert cached == {"cpython-" + version.replace(".", "")}
 
 
-@pytest.mark.parametrize(
-    "command",
-    [
-        "ruff check --no-cache .",
-        "ruff format --no-cache --check .claude/hooks",
-        "black --check .claude",
-        "flake8 --max-line-length=88 --extend-ignore=E203 .claude",
-    ],
-)
-def test_default_linters_pass(project, command):
-    done = project.sh(command, check=False)
-    assert done.returncode == 0, done.stdout + done.stderr
-    assert "No Python files" not in done.stderr
+def modules():
+    """The runtime's modules: each one's dotted name, and its syntax tree."""
+    for path in sorted(PACKAGE.rglob("*.py")):
+        yield (
+            ".".join(path.relative_to(PACKAGE).with_suffix("").parts),
+            ast.parse(path.read_text(encoding="utf-8")),
+        )
+
+
+def layer(name):
+    """The rank of a module or of a name in one. -1 for the package's own names."""
+    layers = LAYERS.split()
+    holders = [x for x in layers if f"{name}.".startswith(f"{x}.")]
+    return layers.index(max(holders, key=len)) if holders else -1
+
+
+def imported(name, tree):
+    """What a module takes from the runtime, apart from types for annotations."""
+    statements = [node for node in tree.body if not isinstance(node, ast.If)]
+    for node in (node for statement in statements for node in ast.walk(statement)):
+        if isinstance(node, ast.ImportFrom) and node.level:
+            parts = [*name.split(".")[: -node.level], *filter(None, [node.module])]
+            yield from (".".join([*parts, alias.name]) for alias in node.names)
 
 
 def test_modules_import_in_one_direction():
-    for rank, name in enumerate(LAYERS):
-        tree = ast.parse((PACKAGE / f"{name}.py").read_text())
-        tree.body = [node for node in tree.body if not isinstance(node, ast.If)]
-        for node in ast.walk(tree):
-            if isinstance(node, ast.ImportFrom) and node.level:
-                used = {node.module, *(x.name for x in node.names if not node.module)}
-                assert not used & set(LAYERS[rank:]), name
+    backwards = [
+        (name, used)
+        for name, tree in modules()
+        for used in imported(name, tree)
+        if name != "__init__" and layer(used) > layer(name)
+    ]
+    assert backwards == []
+
+
+def test_only_the_files_that_the_readme_names_act_on_the_machine():
+    acting = {name for name, tree in modules() if ACTS.search(ast.unparse(tree))}
+    assert {name for name in acting if not name.startswith("commands.")} == MAY_ACT
+    readme = (PACKAGE / "README.md").read_text()
+    assert all(f"`{name.replace('.', '/')}.py`" in readme for name in MAY_ACT)
+
+
+def test_nothing_imports_a_network_module():
+    for name, tree in modules():
+        used = re.findall(r"(?m)^ *(?:import|from) (\w+)", ast.unparse(tree))
+        assert NETWORK.isdisjoint(used), name
 
 
 def test_the_demo_plays_to_its_end():

@@ -2,6 +2,7 @@
 
 import json
 import os
+from pathlib import Path
 
 import pytest
 from install_support import (
@@ -45,7 +46,10 @@ def test_install_only_inserts_and_uninstall_puts_every_byte_back(files, tmp_path
     assert session.stop().places == ["app.py:1"]
     project.sh("git checkout app.py")
 
+    state = Path.home() / ".local/state/stop-hook-template"
+    assert [path for path in state.iterdir() if path.is_dir()]
     install(project, "_uninstall=yes")
+    assert not [path for path in state.iterdir() if path.is_dir()]
     assert snapshot(project.root) == {**before, LIST: installed[LIST]}
 
 

@@ -8,7 +8,7 @@ import pytest
 from install_support import (
     CONFIG,
     FORMATTERS,
-    RECORD,
+    SCRIPT,
     cookiecutter,
     install,
     repo,
@@ -17,9 +17,9 @@ from install_support import (
     snapshot,
 )
 
-from installer import manifest, precommit, prek
+from installer import manifest, prek
 from stop_hook.commands import commits
-from support import BIN, TEMPLATE, Project, run
+from support import BIN, Project, first_release, run
 
 YML, TOML = ".pre-commit-config.yml", "prek.toml"
 THEIR_YAML = """\
@@ -32,17 +32,12 @@ THEIR_HOOK = '{ id = "forbid-x", name = "theirs", language = "fail", entry = "ba
 THEIR_HOOK += ', files = "banned" }'
 THEIR_TOML = f'[[repos]]\nrepo = "local"\nhooks = [{THEIR_HOOK}]\n'
 INLINE_TOML = f'repos = [\n  {{ repo = "local", hooks = [{THEIR_HOOK}] }},\n]\n'
-# The entry of version 1.0.0, which had no launcher.
-OLD_ENTRY = "entry: sh -c 'python3 .claude/hooks/mistakes.py check --pre-commit' --\n"
 
 
 @pytest.fixture(params=["system git", "current git"])
-def either_git(request, isolated, monkeypatch):
+def either_git(request):
     if request.param == "current git":
-        folder = TEMPLATE / ".cache/git/bin"
-        if not folder.is_dir():
-            pytest.skip("A current git is not installed: make test")
-        monkeypatch.setenv("PATH", f"{folder}{os.pathsep}{os.environ['PATH']}")
+        request.getfixturevalue("new_git")
 
 
 def adopt(tmp_path, files, setup="true"):
@@ -97,7 +92,7 @@ def test_a_teammate_gets_the_plain_hook_and_can_move_on_to_pre_commit(project):
     (gap,) = gaps(project)
     project.sh(gap.cure.splitlines()[-1])
     assert_checked(project)
-    project.sh("git rm -q good.py && pre-commit install")
+    project.sh("git rm -q good.py && git commit -m undo && pre-commit install")
     assert_checked(project)
 
 
@@ -216,26 +211,27 @@ def test_the_config_needs_neither_sh_nor_python3_on_the_path(project, tmp_path):
     assert "Not checked: no Python 3.9+" in done.stdout
 
 
-def as_version_one(project):
-    """Give an install the config, the record and the git hook that 1.0.0 left."""
-    config = re.sub(r"entry: .*\n.*\n.*\n", OLD_ENTRY, shipped(CONFIG))
-    record = manifest.load(project.read(RECORD).encode())
-    record.pre_commit = manifest.digests(precommit.our_hook(config))
-    del record.files[commits.LAUNCHER]
-    project.sh(f"rm {commits.LAUNCHER} && pre-commit install --allow-missing-config")
-    project.commit({CONFIG: config, RECORD: manifest.dump(record)})
+@pytest.fixture
+def version_one(tmp_path):
+    """A repo that had no pre-commit until 1.0.0 was installed in it."""
+    project = repo(tmp_path / "repo", {"app.py": ""})
+    install(project, template=first_release(tmp_path / "template"))
+    project.commit()
+    return project
 
 
-def test_an_upgrade_takes_back_the_pre_commit_that_we_installed(project):
-    as_version_one(project)
+def test_an_upgrade_takes_back_the_pre_commit_that_we_installed(version_one):
+    project = version_one
+    project.sh(f"python {SCRIPT} check")  # Leaves bytecode.
     assert "If you add other hooks" in install(project)
-    assert project.read(CONFIG) == shipped(CONFIG)
+    assert not [*project.root.rglob("*.bak"), *project.root.rglob("blame.*")]
+    assert precommit.load(project.read(CONFIG)) == precommit.load(shipped(CONFIG))
     assert project.read(".git/hooks/pre-commit") == commits.HOOK
 
 
 @pytest.mark.parametrize(("name", "text"), [(YML, THEIR_YAML), (TOML, THEIR_TOML)])
-def test_an_upgrade_moves_our_hook_into_their_config(name, text, project):
-    as_version_one(project)
+def test_an_upgrade_moves_our_hook_into_their_config(name, text, version_one):
+    project = version_one
     project.write(CONFIG, project.read(CONFIG).replace("known mistakes", "my name"))
     project.write(name, text)
     project.sh("prek install --force")

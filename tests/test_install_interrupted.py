@@ -41,7 +41,12 @@ def run_installer(render, root, uninstall=False, stop_at=None):
             os.kill(os.getpid(), signal.SIGKILL)
 
     request = dict.fromkeys(["dry_run", "in_place", "files_only"], False)
-    request |= {"target": root, "template": TEMPLATE, "languages": "go", "agents": "auto"}
+    request |= {
+        "target": root,
+        "template": TEMPLATE,
+        "languages": "go",
+        "agents": "auto",
+    }
     child = os.fork()
     if child:
         return os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])

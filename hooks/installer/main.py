@@ -16,6 +16,7 @@ from typing import Any
 from installer import commits, manifest, message, owned, plan, starters, vendored
 from installer.plan import Change
 from installer.project import Project
+from stop_hook import files, store
 from stop_hook.errors import Problem
 
 CACHE = "__pycache__"
@@ -77,6 +78,9 @@ def run(request: dict[str, Any], render: Path) -> str:
         check_writable(project, change.path)
 
     failed = carry_out(todo, wiring) if todo.changes and not dry_run else []
+    if uninstall and not dry_run:
+        with contextlib.suppress(OSError, Problem):  # Then there can be no notes.
+            store.forget(files.real(str(project.root)))
     commands = [step.command for step in wiring.before + wiring.after]
     done = [command for command in commands if command not in failed]
     notes = [*todo.notes, *wiring.notes]
@@ -117,20 +121,20 @@ def carry_out(todo: plan.Plan, wiring: commits.Wiring) -> list[str]:
     Until the record is written, a re-run has the same job to finish.
     """
     project = todo.project
-    files = [change for change in todo.changes if change.path != manifest.PATH]
+    changes = [change for change in todo.changes if change.path != manifest.PATH]
     record = [change for change in todo.changes if change.path == manifest.PATH]
     for path in todo.shipped:
         with contextlib.suppress(OSError):
             draft(project.locate(path)).unlink()
     with staged(project, todo.changes):
         failed = [step.command for step in wiring.before if not succeeds(step)]
-        if any(change.path.endswith(".py") for change in files):
+        if any(change.path.endswith(".py") for change in changes):
             # Bytecode is trusted by size and whole seconds, and so can outlive a file.
             clear_bytecode(project.root / owned.PACKAGE)
-        for change in files:
+        for change in changes:
             commit(project, change)
         failed += [step.command for step in wiring.after if not succeeds(step)]
-        deleted = [change.path for change in files if change.new is None]
+        deleted = [change.path for change in changes if change.new is None]
         recorded = todo.record.files if todo.record else {}
         for path in {*todo.own_files(), *recorded, *deleted}:
             prune(project, (project.root / path).parent)

@@ -68,7 +68,7 @@ def hook_notes(name: str, config: str, prefix: str) -> Iterator[str]:
     else:
         quoted = pattern.replace("'", ".")
         line = f"exclude = '{quoted}'" if name == TOML else f"exclude: '{quoted}'"
-        yield f"{why} this line at the top of {name}:\n{line}"
+        yield f"{why} this line above `repos` in {name}:\n{line}"
 
 
 def prettier_would_rewrite(top: Project) -> bool:

@@ -18,6 +18,7 @@ HEADER = b"""\
 # pylint: skip-file
 # mypy: ignore-errors
 # isort: skip_file
+# autoflake: skip_file
 # fmt: off
 """
 # pyupgrade has no opt-out, and for Python 3.14 it deletes this import, which 3.9

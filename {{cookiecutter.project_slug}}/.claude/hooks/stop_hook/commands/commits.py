@@ -20,8 +20,8 @@ from typing import NamedTuple
 
 from .. import files, git
 from ..errors import Problem
+from ..messages import COMMAND
 
-COMMAND = "python3 .claude/hooks/mistakes.py"
 LAUNCHER = ".claude/hooks/mistakes.run"
 TOML, YAML, YML = "prek.toml", ".pre-commit-config.yaml", ".pre-commit-config.yml"
 CONFIGS = (TOML, YAML, YML)  # prek reads the first that exists.
