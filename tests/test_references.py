@@ -99,6 +99,8 @@ def test_another_language_has_its_own_names():
         ("bin/ship.sh", "tools/ship.sh", "README.md", "See tools/ship.sh.", False),
         ("ship.sh", "bin/ship.sh", "bin/all.sh", "./ship.sh", False),
         ("a/src/index.ts", "", "b/package.json", '"main": "./src/index.ts"', False),
+        ("web/app.js", "", "web/index.html", '<script src="app.js">', True),
+        ("tests/a.py", "", "tests/b.py", "# This came from `a.py`.", False),
         ("db/seed.sql", "", "src/main.rs", 'include_str!("../db/seed.sql")', True),
         ("src/shop/tax.py", "", "tests/a.py", "from shop.tax import rate", True),
         ("shop/tax.py", "", "shop/a.py", "from . import tax", True),

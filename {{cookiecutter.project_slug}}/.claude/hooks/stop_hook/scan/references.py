@@ -92,7 +92,7 @@ def still_used(
             uses = _uses_of_name(gone, mentions)
             note = f"It uses a name that was removed from {gone.path}."
         else:
-            uses = [x for x in mentions if _names_file(x, gone, comparison.created)]
+            uses = _uses_of_file(gone, mentions, comparison.created)
             note = f"It names {gone.path}, which is gone."
         use = next((x for x in uses if globs.matches(entry.get("files"), x.path)), None)
         if use:
@@ -169,14 +169,31 @@ def _provides(text: str, gone: Removed) -> bool:
     return _defined(text) == name or bool(re.search(declared, _code(text)))
 
 
+def _uses_of_file(
+    gone: Removed, mentions: list[GrepLine], created: list[str]
+) -> list[GrepLine]:
+    return [
+        line
+        for line in mentions
+        if _names_file(line, gone, created) or _imports_file(line, gone, created)
+    ]
+
+
 def _names_file(line: GrepLine, gone: Removed, created: list[str]) -> bool:
     """Does the line lead to the deleted file, and to none that took its place?"""
     folder = posixpath.dirname(line.path)
     for word in re.findall(r"[\w./-]*\w", line.text):
-        meanings = {posixpath.normpath(word), _beside(folder, word)}
+        meanings = {posixpath.normpath(word)}
+        # A bare name in prose could be that of any file, or of one long gone.
+        if "/" in word or f'"{word}"' in line.text or f"'{word}'" in line.text:
+            meanings.add(_beside(folder, word))
         if gone.path in meanings and meanings.isdisjoint(created):
             return True
-    family = _family(line.path)
+    return False
+
+
+def _imports_file(line: GrepLine, gone: Removed, created: list[str]) -> bool:
+    folder, family = posixpath.dirname(line.path), _family(line.path)
     if family not in (PYTHON, SCRIPT) or family != _family(gone.path):
         return False
     return any(

@@ -1,0 +1,172 @@
+"""Judges past commits, each as if one turn had made it."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from .. import files, git
+from ..git import Difference
+from ..rules.model import Entry, Rulebook
+from ..scan import changes
+from ..scan.model import FileChange, Hit
+from ..scan.search import Runaway
+from ..turn import ranking, stale, verdict
+from . import selection
+from .terminal import progress
+
+# The checks that a commit has evidence for. The others are about commands.
+ON_FILES = ("forbid", "watch", "watch-removed", "still-used")
+
+
+class Commit(NamedTuple):
+    id: str
+    differences: list[Difference]
+    # The bytes that reading both sides of its files takes.
+    size: int
+
+
+class History(NamedTuple):
+    commits: list[Commit]
+    # Why some commits were left out.
+    notices: list[str]
+
+
+class Judged(NamedTuple):
+    id: str
+    # The number of lines that are really new.
+    added: int
+    # An entry with no pattern has one hit, with the key "review".
+    hits: list[Hit]
+    runaways: list[Runaway]
+    # The files that were too large to read.
+    skipped: list[str]
+
+
+def can_judge(entry: Entry) -> bool:
+    if "unless-ran" in entry.keys:
+        return False
+    return not entry.kinds or any(kind in ON_FILES for kind in entry.kinds)
+
+
+def recent(project: str, top: str, most: int) -> History:
+    """The project's newest commits. Merges only repeat them, and are left out."""
+    head = git.commit_named(top, "HEAD")
+    if not head:
+        return History([], [])
+    folder = [f":(literal){x}" for x in git.within(top, project) if x != "."]
+    flags = "--no-merges", "--full-history", f"--max-count={min(most, 10**9)}"
+    ids = git.ask(top, "rev-list", *flags, head, "--", *folder).split()
+    return read(project, top, ids)
+
+
+def read(project: str, top: str, ids: list[str]) -> History:
+    """What each commit changed, for those that this clone has whole."""
+    notices = []
+    # The oldest commits of a shallow clone only seem to have added every file.
+    shallow = git.ask(top, "rev-parse", "--git-path", "shallow").rstrip("\n")
+    edge = set(files.text(os.path.join(top, shallow)).split())
+    if not edge.isdisjoint(ids):
+        notices.append(
+            "this clone is shallow, so its oldest commit has no parent to be judged "
+            "against. For more history, run `git fetch --unshallow`"
+        )
+    changed = differences(project, top, [x for x in ids if x not in edge])
+    blobs = {blob for found in changed.values() for blob in blobs_of(found)}
+    sizes = git.blob_sizes(top, list(blobs), fetch=False)
+    commits = [
+        Commit(name, found, sum(sizes[blob] for blob in blobs_of(found)))
+        for name, found in changed.items()
+        if blobs_of(found) <= sizes.keys()
+    ]
+    if lacking := len(changed) - len(commits):
+        notices.append(
+            f"this partial clone lacks the files of {lacking:,} of these commits, "
+            "which were left out. `git fetch --refetch --no-filter` gets them"
+        )
+    return History(commits, notices)
+
+
+def differences(project: str, top: str, ids: list[str]) -> dict[str, list[Difference]]:
+    command = "diff-tree -r --stdin --root --always --no-renames"
+    fields = iter(git.records(top, command, git.within(top, project), git.lines(ids)))
+    # A commit's id is followed by two fields for each file: a record and a path.
+    raw: dict[str, list[str]] = {}
+    current: list[str] = []
+    for field in fields:
+        if field.startswith(":"):
+            current += [field, next(fields)]
+        else:
+            current = raw.setdefault(field, [])
+    return {name: git.read_differences(records) for name, records in raw.items()}
+
+
+def blobs_of(found: list[Difference]) -> set[str]:
+    return {blob for change in found for blob in (change.old, change.new) if blob}
+
+
+def batches(commits: list[Commit]) -> Iterator[list[Commit]]:
+    """Runs of commits that one call of git can read. A huge one is alone."""
+    batch: list[Commit] = []
+    size = 0
+    for commit in commits:
+        if batch and size + commit.size > git.MAX_TOTAL:
+            yield batch
+            batch, size = [], 0
+        batch.append(commit)
+        size += commit.size
+    if batch:
+        yield batch
+
+
+def contents(
+    project: str, top: str, commits: list[Commit]
+) -> Iterator[list[FileChange]]:
+    """The files of each commit in turn, with only one batch in memory."""
+    for batch in batches(commits):
+        readable = [x for commit in batch for x in commit.differences[: git.MAX_FILES]]
+        blobs = git.blobs(top, blobs_of(readable))
+        for commit in batch:
+            yield selection.with_contents(project, top, commit.differences, blobs)
+
+
+def judge(
+    project: str, top: str, rulebook: Rulebook, entries: list[Entry], history: History
+) -> list[Judged]:
+    """Where some of the list's entries would have fired, newest commit first."""
+    wanted = {entry.id for entry in entries}
+    index = None
+    if any(not entry.kinds for entry in entries):
+        # Whether such an entry is shown depends on the others that compete with it.
+        entries = rulebook.entries
+        index = ranking.build_index(entries)
+    rulebook = rulebook._replace(entries=entries)
+    excused = [entry.id for entry in entries if not can_judge(entry)]
+
+    judged = []
+    stored = contents(project, top, history.commits)
+    for commit in progress(history.commits, "Commit"):
+        found = [change for change in next(stored) if not rulebook.owns(change.path)]
+        comparison = changes.compare(found)
+        uses = stale.uses(project, rulebook, comparison, commit.id)
+        evidence = verdict.Evidence(comparison, uses, excused)
+        result = verdict.judge(entries, index, evidence)
+        hits = [x for x in hits_of(result, comparison) if x.entry.id in wanted]
+        added = sum(len(file.added) for file in comparison.files)
+        skipped = [change.shown for change in comparison.skipped]
+        judged.append(Judged(commit.id, added, hits, result.runaways, skipped))
+        # A pattern that runs away would cost its whole time limit on each commit.
+        excused += [runaway.entry.id for runaway in result.runaways]
+    return judged
+
+
+def hits_of(result: verdict.Verdict, comparison: changes.Comparison) -> list[Hit]:
+    """All that Stop would show. A point with no place gets the first in its scope."""
+    hits = result.findings + [hit for point in result.points for hit in point.hits]
+    changed = verdict.changed_files(comparison)
+    for entry, _ in result.points[: verdict.MAX_POINTS]:
+        if not entry.kinds:
+            file = verdict.in_scope(entry, changed)[0]
+            hits.append(Hit(entry, "review", file.shown, file.line))
+    return hits
