@@ -1,30 +1,14 @@
-"""More examples for the starter sets than a seeded list has room for."""
+"""More examples for the starter sets than their own files have room for."""
 
+ENDINGS = "py js ts go rs java kt cs cpp rb php swift sh sql tf Dockerfile"
 # An example goes into the first of these that its entry covers.
 FILES = [
-    *(
-        f"src/{{}}.{end}"
-        for end in [
-            "py",
-            "js",
-            "ts",
-            "go",
-            "rs",
-            "java",
-            "kt",
-            "cs",
-            "cpp",
-            "rb",
-            "php",
-        ]
-    ),
-    *(f"src/{{}}.{end}" for end in ["swift", "sh", "sql", "tf", "Dockerfile"]),
+    *(f"src/{{}}.{ending}" for ending in ENDINGS.split()),
     "tests/{}.py",
     "src/{}Test.kt",
     "spec/{}_spec.rb",
     "db/migrations/{}.sql",
     "tsconfig.{}.json",
-    "compose.{}.yml",
     ".github/workflows/{}.yml",
 ]
 
@@ -32,14 +16,52 @@ FILES = [
 TOKEN = "gh" + "p_" + "aB3" * 12
 PEM = "PRIVATE " + "KEY-----\n" + "A" * 64
 
+GUARDED = """\
+def percent(part, whole):
+    if whole == 0:
+        return 0
+    return round(part / whole * 100)"""
+MEAN = """\
+def mean(values):
+    total = 0
+    for value in values:
+        total += value
+    return total / len(values)"""
+FAR_DOWN = "import math\n" * 40
+
 CASES = [
+    ("zero-divisor", "watch", "return round(part / whole * 100)"),
+    ("zero-divisor", "watch", "return a/b"),
+    ("zero-divisor", "watch", "pages = items // self.size"),
+    ("zero-divisor", "watch", "turn = step % len(players)"),
+    ("zero-divisor", "watch", "x = (a - low) / (high - low)"),
+    ("zero-divisor", "watch", MEAN),
+    ("zero-divisor", "watch", FAR_DOWN + MEAN),
+    ("zero-divisor", "clean", GUARDED),
+    ("zero-divisor", "clean", FAR_DOWN + GUARDED),
+    ("zero-divisor", "clean", FAR_DOWN + "n = len(rows) or 1\nmean = total / n"),
+    ("zero-divisor", "clean", "hours = seconds / SECONDS_PER_HOUR"),
+    ("zero-divisor", "clean", "mean = total / max(count, 1)"),
+    ("zero-divisor", "clean", "mean = total / (count or 1)"),
+    ("zero-divisor", "clean", 'file = base / "data.csv"'),
+    ("zero-divisor", "clean", "file = out_dir / stem"),
+    ("zero-divisor", "clean", "file = base / filename"),
+    ("zero-divisor", "clean", 'text = "%s of it" % part'),
+    ("zero-divisor", "clean", 'url = "https://example.com/a/b"  # part / whole'),
     ("secret", "forbid", f"token: {TOKEN}"),
     ("secret", "clean", "gh" + "p_" + "x" * 36),
     ("secret", "watch", PEM),
     ("secret", "watch", "AKIA" + "Q" * 16),
     ("secret", "clean", "AKIA" + "Q" * 9 + "EXAMPLE"),
     ("secret", "clean", 'token = "name_of_the_variable"'),
+    ("secret", "clean", 'password = "test-password-4k7j2m9x"'),
+    ("default-secret", "watch", "const key = process.env.JWT_SECRET || 'dev'"),
+    ("default-secret", "clean", 'key = os.getenv("JWT_SECRET", "")'),
+    ("home-path", "clean", 'folder = "/home/runner/work"'),
+    ("weakened-test", "watch", "  // expect(total).toBe(3);"),
+    ("weakened-test", "clean", 'let port = text.parse().expect("a port");'),
     ("conflict-marker", "forbid", ">" * 7 + " main"),
+    ("conflict-marker", "forbid", '"""\n' + "<" * 7 + ' HEAD\n"""'),
     ("conflict-marker", "clean", "Title\n" + "=" * 7),
     ("placeholder", "watch", "# ... rest of the code"),
     ("placeholder", "watch", "# TODO: replace with the actual call"),
@@ -48,7 +70,6 @@ CASES = [
     ("placeholder", "clean", "# TODO: add a debug flag"),
     ("py-swallow", "forbid", "except: pass"),
     ("py-swallow", "forbid", "except:\n    pass"),
-    ("py-swallow", "forbid", "except BaseException as e:  # why\n    # not\n    pass"),
     ("py-swallow", "clean", "except Exception:\n    password = None"),
     ("py-swallow", "clean", "# except Exception: pass"),
     ("py-swallow", "clean", '"""\nexcept Exception: pass\n"""'),
@@ -61,16 +82,9 @@ CASES = [
     ("py-eval", "watch", 'f"{eval(text)}"'),
     ("py-mutable-default", "watch", "def add(\n    item,\n    seen={},\n): ..."),
     ("py-mutable-default", "watch", "def call(args=(), options={}): ..."),
-    ("py-mutable-default", "watch", 'def link(schemes=["http"]): ...'),
-    ("py-mutable-default", "watch", "def f(\n    a=g(1),\n    b: dict = {},\n): ..."),
     ("py-mutable-default", "clean", "def call(args=()):\n    seen = []"),
     ("py-mutable-default", "clean", "def call():\n    seen: list[int] = []"),
     ("py-mutable-default", "clean", "call(\n    options={},\n)"),
-    ("py-sql", "watch", 'db.execute("SELECT %s" % name)'),
-    ("py-silenced", "clean", "import os  # noqa: F401"),
-    ("js-swallow", "forbid", "try {\n  go()\n} catch {\n}"),
-    ("js-swallow", "clean", "try { go() } catch { /* it is optional */ }"),
-    ("js-swallow", "watch", "save().catch(() => {})"),
     ("js-debugger", "clean", "const text = `\ndebugger\n`"),
     ("js-debugger", "clean", "import debugger_ from 'x'"),
     ("js-focused-test", "forbid", "describe.only.each(rows)('adds', check)"),
@@ -81,22 +95,13 @@ CASES = [
     ("js-html", "clean", 'el.innerHTML = ""'),
     ("ts-ignore", "watch", "// @ts-ignore only newer compilers complain"),
     ("ts-ignore", "forbid", "{/* @ts-ignore */}"),
-    ("ts-cast", "clean", "// as any user would"),
     ("go-swallow", "forbid", "if err != nil {\n}"),
-    ("go-swallow", "watch", "if err != nil {\n\treturn nil\n}"),
     ("go-swallow", "clean", "if err != nil {\n\treturn nil, err\n}"),
     ("go-lost-cancel", "clean", "`ctx, _ := context.WithCancel(parent)`"),
     ("rs-dbg", "forbid", "fn f<'a>(x: &'a str) { dbg!(x); }"),
     ("rs-dbg", "clean", 'let text = r#"" dbg!(x) "#;'),
-    ("rs-unsafe", "clean", "fn leak() -> &'static mut u8;"),
-    ("java-swallow", "clean", "try { go(); } catch (IOException ignored) {}"),
-    ("java-swallow", "forbid", "try { go(); } catch (final A | B e) {\n}"),
     ("java-string-equality", "clean", 'log("a == " + a);'),
-    ("kt-swallow", "clean", "try { go() } catch (_: Exception) {}"),
-    ("kt-non-null", "clean", 'val text = "Done!!"'),
     ("cs-rethrow", "clean", "catch (IOException e) { throw other; }"),
-    ("cs-silenced", "watch", "\t#nullable disable"),
-    ("cs-silenced", "clean", "// #pragma warning disable 1591"),
     ("c-format-string", "watch", "fprintf(stderr, _message);"),
     ("c-format-string", "clean", "#define LOG(...) printf(__VA_ARGS__)"),
     ("c-unbounded-read", "forbid", "gets(line);"),
@@ -105,16 +110,38 @@ CASES = [
     ("rb-focused-test", "forbid", 'it "adds", focus: true do'),
     ("php-xss", "clean", 'echo $_GET["all"] ? "yes" : "no";'),
     ("php-debug", "clean", "$yaml->dump($data);"),
-    ("swift-force-unwrap", "clean", "if count(items)!= 0 {}"),
-    ("sh-ls-loop", "watch", "n=${#x}; for f in `ls`; do :; done"),
-    ("sh-ls-loop", "clean", "for f in $(lsof -t); do :; done"),
-    ("sh-swallow", "clean", "cat <<END\nmake || true\nEND"),
     ("sql-equals-null", "clean", "-- WHERE email = NULL"),
     ("sql-equals-null", "forbid", "select 1 from t where a = 1 and t.b <> null"),
-    ("sql-no-where", "watch", "UPDATE users\nSET active = false;"),
     ("gha-injection", "watch", "run: |\n  git switch ${{ github.head_ref }}"),
     ("gha-ignored-failure", "watch", "run: npx eslint . || true"),
     ("gha-ignored-failure", "watch", "run: pytest -q || true"),
     ("gha-ignored-failure", "clean", "run: pkill server || true"),
     ("gha-ignored-failure", "clean", "run: docker pull app:latest || true"),
+]
+
+# A swallowed error gets one verdict, whatever the language.
+SWALLOWED = {
+    "forbid": [
+        "try:\n    go()\nexcept Exception:\n    pass",
+        "try {\n  go()\n} catch {\n}",
+        "try { go(); } catch (Exception e) {}",
+        "try { go() } catch (e: Exception) {}",
+    ],
+    "watch": [
+        "try:\n    go()\nexcept Exception:\n    pass  # ignore",
+        "try { go() } catch { /* ignore */ }",
+        "try { go(); } catch (Exception ignored) {}",
+        "try { go() } catch (_: Exception) {}",
+    ],
+    "clean": [
+        "try:\n    go()\nexcept Exception:\n    pass  # The cache is optional.",
+        "try { go() } catch { /* The cache is optional. */ }",
+        "try { go(); } catch (Exception e) { /* The cache is optional. */ }",
+        "try { go() } catch (e: Exception) { /* The cache is optional. */ }",
+    ],
+}
+CASES += [
+    (f"{language}-swallow", verdict, text)
+    for verdict, texts in SWALLOWED.items()
+    for language, text in zip(["py", "js", "java", "kt"], texts)
 ]

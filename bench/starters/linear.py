@@ -6,10 +6,8 @@ import re
 import time
 from collections.abc import Iterator
 
-from stop_hook import patterns
-from stop_hook.entries import PATTERNS, Entry
-
-from . import sets
+from stop_hook.rules.model import PATTERNS, Entry
+from stop_hook.scan import patterns
 
 SMALL, LARGE = 125_000, 1_000_000
 # Eight times the text takes 8 times as long if linear, and 64 if quadratic.
@@ -41,21 +39,18 @@ def texts(entry: Entry, pattern: str) -> Iterator[tuple[str, str]]:
 
 
 def seconds(pattern: str, head: str, unit: str, size: int) -> float:
-    text, regex = head + unit * (size // len(unit)), patterns.regex(pattern)
+    text = head + unit * (size // len(unit))
     start = time.process_time()
     try:
-        with patterns.limit(5 * size):
-            for _ in regex.finditer(text):
-                pass
-    except patterns.Runaway:
+        patterns.find(pattern, text, [(0, len(text))], [])
+    except patterns.TooSlow:
         return float("inf")
     return time.process_time() - start
 
 
-def check() -> bool:
+def check(entries: list[Entry]) -> bool:
     """Time each pattern on its texts; print the worst, and all that fail."""
     count, failures, slowest = 0, 0, (0.0, "")
-    entries = [entry for entries in sets.load().values() for entry in entries]
     rules = [
         (e, pattern) for e in entries for key in PATTERNS for pattern in e.get(key)
     ]

@@ -2,16 +2,23 @@
 
 from __future__ import annotations
 
-from functools import cache
+import tempfile
+from pathlib import Path
 
-from stop_hook import parser
-from stop_hook.entries import Entry
+from stop_hook.rules.assemble import assemble
+from stop_hook.rules.model import MAIN, Rulebook
 
-from .shell import ROOT
+from . import GENERATED, ROOT
 
 
-@cache
-def load() -> dict[str, list[Entry]]:
-    """The entries of each set, `general` first."""
-    files = sorted(ROOT.glob("starters/*.md"), key=lambda f: (f.stem != "general", f))
-    return {f.stem: parser.parse(f.read_text("utf-8"), f.name).entries for f in files}
+def load() -> Rulebook:
+    """A new project's list with every set in it, examples and all."""
+    sources = [GENERATED / MAIN, *sorted(ROOT.glob("starters/*.md"))]
+    with tempfile.TemporaryDirectory() as project:
+        listing = Path(project, MAIN)
+        listing.parent.mkdir()
+        listing.write_text("\n".join(x.read_text("utf-8") for x in sources), "utf-8")
+        rulebook = assemble(project, personal=False, seen={})
+    if rulebook.problems:
+        raise SystemExit("\n".join(rulebook.problems))
+    return rulebook

@@ -11,6 +11,8 @@ from stop_hook import Problem
 
 GENERAL = "general"
 HEADER = re.compile(r"\s*<!--(.*?)-->", re.DOTALL)
+# Examples prove a pattern in the template's tests. A user has no need to read them.
+EXAMPLES = re.compile(r"(?m)^ +- (?:bad|good): .*\n")
 
 
 @dataclass(frozen=True)
@@ -19,6 +21,7 @@ class Starter:
     aliases: list[str]
     detect: list[str]
     brings: list[str]
+    # The set as it is written to a list.
     text: str
 
 
@@ -26,12 +29,13 @@ def read(name: str, text: str) -> Starter:
     header = HEADER.match(text)
     lines = header[1].splitlines() if header else []
     keys = {k.strip(): v.split() for k, _, v in (x.partition(":") for x in lines)}
+    body = text[header.end() if header else 0 :].strip() + "\n"
     return Starter(
         name,
         aliases=keys.get("aliases", []),
         detect=keys.get("detect", []),
         brings=keys.get("with", []),
-        text=text[header.end() if header else 0 :].strip() + "\n",
+        text=EXAMPLES.sub("", body),
     )
 
 
