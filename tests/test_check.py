@@ -179,9 +179,10 @@ def test_all_files_passes_code_from_before_an_entry_on_a_long_branch(repo):
 def test_since_in_a_partial_clone(repo, tmp_path, request, git, how):
     if git == "current":
         request.getfixturevalue("new_git")
-    repo.commit({"far/a.py": OLD})
+    far = OLD.replace("old", "far")
+    repo.commit({"far/a.py": far})
     repo.sh("git config uploadpack.allowFilter true; git checkout -qb topic")
-    repo.commit({"far/a.py": OLD + NEW, "new.py": NEW})
+    repo.commit({"far/a.py": far + NEW, "new.py": NEW})
     flag = how.replace("offline", "--filter=blob:none")
     repo.sh(f'git clone -q {flag} "file://$PWD" ../ci')
     ci = Project(tmp_path / "ci")

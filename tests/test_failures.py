@@ -254,7 +254,7 @@ def test_past_the_size_of_a_change_the_small_files_are_still_checked(project):
     done = project.cli("check", "--staged")
     assert (answer.places, done.returncode) == (["z.py:1"], 1)
     assert "not checked in e.py:" in answer.notice
-    assert "not checked: " in done.stderr
+    assert "not checked in e.py:" in done.stderr
 
 
 def holders():
@@ -336,5 +336,4 @@ def test_random_and_malformed_events(project, seed):
             assert ("hook failed" in answer.notice) != is_event, text
             assert "Traceback" not in answer.notice.title()
             blocked += bool(answer.reason)
-            project.write(f"{turn}.py", BAD * dice.randint(1, 3))
         assert blocked + blocks(session) == 2

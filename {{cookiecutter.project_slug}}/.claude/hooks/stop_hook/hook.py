@@ -10,7 +10,7 @@ import os
 import sys
 
 from . import events, hosts, messages, store
-from .errors import OutOfTime, Problem
+from .errors import OutOfTime
 from .events import Event, Reply
 from .turn import session as sessions
 from .turn.session import Session
@@ -110,6 +110,6 @@ def after_failure(project: str, event: Event | None, error: BaseException) -> Re
     if isinstance(event, events.Stopping):
         try:
             store.remove(sessions.of(project, event.origin).turn)
-        except (Problem, OSError):
+        except Exception:
             pass  # That is what failed, and the notice says so.
     return Reply(notice=messages.notice([f"not checked, as the hook failed: {why}"]))

@@ -13,7 +13,7 @@ from .terminal import warn
 
 KEY_HELP = {
     "files": ("GLOB", "only these files, as in .gitignore; ! excludes"),
-    "in": ("WHERE", "code (no comments or strings) or anywhere (default)"),
+    "in": ("WHERE", "anywhere (default), code, unfenced or existing"),
     "forbid": ("REGEX", "added text that is always this mistake: it fails"),
     "watch": ("REGEX", "added text that may be this mistake: it is reviewed"),
     "watch-removed": ("REGEX", "text whose removal is reviewed"),
@@ -27,6 +27,7 @@ KEY_HELP = {
     "good": ("EXAMPLE", "the pattern must not match this"),
     "id": ("ID", "a stable name (default: the first words)"),
 }
+TEXT_HELP = "the rule; - reads it, and `key: value` lines, from standard input"
 ADD_HELP = """\
 Append an entry to .claude/mistakes.md, prove its pattern, and list the other
 places that match. With no pattern, the agent is shown it when it fits a change.
@@ -73,7 +74,7 @@ def parser() -> argparse.ArgumentParser:
     check.add_argument("--format", choices=("text", "json", "github"), default="text")
 
     add = command("add", "add", "record a mistake", ADD_HELP)
-    add.add_argument("text", nargs="+", metavar="TEXT", help="the rule, in a sentence")
+    add.add_argument("text", nargs="+", metavar="TEXT", help=TEXT_HELP)
     for key, (value, words) in KEY_HELP.items():
         add.add_argument(f"--{key}", action="append", metavar=value, help=words)
     target = add.add_mutually_exclusive_group().add_argument

@@ -108,9 +108,11 @@ def add(session: Session, *notes: Note) -> None:
 
 
 def read(session: Session) -> Journal:
+    path = os.path.join(session.turn, "journal")
+    rows = store.rows(path)
     notes = []
-    damaged = False
-    for row in store.rows(os.path.join(session.turn, "journal")):
+    damaged = not rows and os.path.exists(path)
+    for row in rows:
         try:
             kind, fields = row
             notes.append(KINDS[kind](**fields))
