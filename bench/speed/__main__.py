@@ -9,15 +9,18 @@ from pathlib import Path
 
 from support import find_python, isolate
 
-from . import commands, day, events, install, repos
+from . import commands, day, events, growth, install, repos
+from .hook import AGENTLINT
 from .timing import against, heading, row
 
-PARTS = "events", "commands", "install", "scaling", "clutter", "day"
+PARTS = "events", "turn", "names", "commands", "backtest", "install"
+PARTS_ONCE = "scaling", "clutter", "day"
 
 
 def main() -> None:
+    parts = *PARTS, *PARTS_ONCE
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--parts", nargs="+", choices=PARTS, default=PARTS)
+    parser.add_argument("--parts", nargs="+", choices=parts, default=parts)
     parser.add_argument("--files", nargs="+", type=int, default=[1000, 50_000])
     parser.add_argument("--pythons", nargs="+", default=["3.11", "3.13"])
     parser.add_argument("--rounds", type=int, default=21)
@@ -33,11 +36,19 @@ def main() -> None:
         for files in options.files:
             root = repos.make(folder / f"repo{files}", files)
             repos.use_list(root, 100)
-            subprocess.run([events.AGENTLINT, "init"], cwd=root, capture_output=True)
+            subprocess.run([AGENTLINT, "init"], cwd=root, capture_output=True)
             repos.sh(root, "git add -A; git commit -qnm peer --allow-empty")
             for name, python in pythons.items() if "events" in options.parts else []:
                 title = f"Events: Python {name}, {files:,} files"
                 events.each_event(root, python, title, options.rounds)
+            size = f"{files:,} files"
+            if "turn" in options.parts:
+                events.typical_turn(root, first, f"A turn: {size}", options.rounds)
+            if "names" in options.parts:
+                title = f"Removed names: {size}"
+                growth.removed_names(root, first, title, options.rounds)
+            if "backtest" in options.parts:
+                commands.backtest(root, first, f"backtest: {size}", options.rounds)
             if "commands" in options.parts:
                 title = f"Commands: Python {next(iter(pythons))}, {files:,} files"
                 commands.each_command(root, first, title, options.rounds)
@@ -46,10 +57,10 @@ def main() -> None:
                 for name, seconds in install.measure(root).items():
                     row(name, seconds * 1000, against(seconds * 1000, 500))
             if "scaling" in options.parts and files == options.files[0]:
-                events.scaling(root, first, options.rounds)
+                growth.scaling(root, first, options.rounds)
                 repos.use_list(root, 100)
             if "clutter" in options.parts and files == options.files[0]:
-                events.clutter(root, first)
+                growth.clutter(root, first)
         if "day" in options.parts:
             day.day(folder)
 

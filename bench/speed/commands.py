@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+import subprocess
 from pathlib import Path
 
 from . import repos
-from .events import Hook
+from .hook import Hook
 from .timing import Job, against, heading, interleave, row, yardsticks
 
 
@@ -56,5 +57,20 @@ def each_command(root: Path, python: str, title: str, rounds: int) -> None:
     repos.sh(root, "git reset -q --hard HEAD~")
     repos.use_list(root, None)
     ours("check --all", "[py-swallow]", "all")
-    through("--all-files", "[py-swallow]")
+    through("--all-files", "Passed")
     repos.use_list(root, 100)
+
+
+def backtest(root: Path, python: str, title: str, rounds: int) -> None:
+    """Commits that each replace about 50 lines in two files."""
+    heading(title, "Commits", "ms", "Commits a second", "Target", "MB")
+    start = subprocess.check_output(["git", "rev-parse", "HEAD"], cwd=root, text=True)
+    repos.add_history(root, 2_000)
+    for count in (200, 2_000):
+        words = "-I", "-S", ".claude/hooks/mistakes.py", "backtest", "--last"
+        job = Job([python, *words, str(count)], expect="zero-divisor")
+        interleave(root, [job], rounds)
+        rate = count / job.ms * 1000
+        verdict = "50 met" if rate >= 50 else "50 MISSED"
+        row(f"{count:,}", job.ms, rate, verdict, f"{job.megabytes(root):.0f}")
+    repos.sh(root, f"git reset -q --hard {start}")

@@ -10,33 +10,44 @@ import client
 from client.model import call, say
 
 from . import repos
-from .events import BASELINE
-from .timing import heading, row
+from .hook import BASELINE
+from .timing import against, heading, row
 
-DAY = ["question", "read", "edit", "question", "shell", "read", "edit", "mistake"] * 5
+# Half of the turns change something, and 7 of those 20 add over 30 lines.
+ROUND = ["question", "read", "edit", "question", "shell", "read", "large", "mistake"]
+DAY = ROUND * 4 + ["large" if kind in ("edit", "shell") else kind for kind in ROUND]
 
 
 def script(root: Path, hook: str) -> list[Any]:
-    """The model obeys: it fixes a finding, and rereads the list when told to."""
+    """The model runs what it writes, fixes a finding as soon as it hears of one,
+    and rereads the list when it is told to.
+    """
     replies = []
     for number, kind in enumerate(DAY):
-        path = str(root / f"new{number}.py")
-        good = call("Write", file_path=path, content=f"x = {number}\n")
-        bad = call("Write", file_path=path, content=repos.PLANTED)
+        name = f"new{number}.py"
+        path = str(root / name)
+        small = call("Write", file_path=path, content=f"x = {number}\n")
+        lines = "".join(f"x{n} = {number}\n" for n in range(40))
         work = {
             "question": [],
             "read": [call("Bash", command="head -5 app/m0.py")],
-            "edit": [good],
-            "shell": [call("Bash", command=f"echo 'x = 1' > new{number}.py")],
-            "mistake": [bad],
+            "edit": [small],
+            "shell": [call("Bash", command=f"echo 'x = 1' > {name}")],
+            "large": [call("Write", file_path=path, content=lines)],
+            "mistake": [call("Write", file_path=path, content=repos.PLANTED)],
         }
-        replies += [*work[kind], say("Done.")]
-        fix = [good] if kind == "mistake" else []
+        fix = [small] if kind == "mistake" else []
+        replies += work[kind]
+        if hook == "ours":
+            replies += fix
+        if kind not in ("question", "read"):
+            replies.append(call("Bash", command=f"python3 {name}"))
+        replies.append(say("Done."))
         if hook == "baseline":
             reread = call("Read", file_path=str(root / ".claude/mistakes.md"))
             replies += [reread, *fix, say("Checked.")]
-        elif hook == "ours" and kind not in ("question", "read"):
-            replies += [*fix, say("Checked.")]
+        elif hook == "ours" and kind == "large":
+            replies.append(say("Checked."))
     return replies
 
 
@@ -44,7 +55,7 @@ def day(folder: Path) -> None:
     if obstacle := client.obstacle():
         print(f"\nThe day in the real client was not played: {obstacle}.")
         return
-    columns = "Extra model calls", "Extra characters", "The same, as resent"
+    columns = "Extra model calls", "Extra characters", "The same, as resent", "Target"
     heading("A day of 40 turns, 20 of them idle", "Hook", *columns)
     root = repos.make(folder / "day", 10)
     repos.use_list(root, 100)
@@ -65,6 +76,7 @@ def day(folder: Path) -> None:
             raise SystemExit(f"The day with {hook} did not go as scripted.")
         used = [len(replies), sum(map(len, played.heard)), sum(played.sizes)]
         bare = bare or used
+        extra = [with_hook - without for with_hook, without in zip(used, bare)]
+        target = against(extra[0], 12, " calls") if hook == "ours" else "-"
         if hook != "none":
-            row(hook, *(f"{a - b:,}" for a, b in zip(used, bare)))
-    print("\nTarget for ours: 0 calls an idle turn, 1 a clean change, 2 a fix: 25.")
+            row(hook, *(f"{amount:,}" for amount in extra), target)

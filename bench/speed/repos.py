@@ -70,7 +70,9 @@ def use_list(root: Path, size: int | None) -> None:
     if size:
         seeded = text.count("\n  - id: ")
         text, seeded = (text, seeded) if seeded < size else ("", 0)
-        calls = re.findall(r"\b([a-z_]{6,})\(", "".join(sources("purelib")[:300]))
+        calls = re.findall(
+            r"\b([a-z_]{6,})\(", "".join(sources("purelib")[: max(300, size)])
+        )
         names = sorted(set(calls) - set(keyword.kwlist))
         random.Random(0).shuffle(names)
         shapes = [
@@ -87,6 +89,40 @@ def use_list(root: Path, size: int | None) -> None:
             text += shape.format(name)
     (root / ".claude/mistakes.md").write_text(text)
     sh(root, "git commit -qnm list --allow-empty .claude/mistakes.md")
+
+
+def use_lessons(root: Path, size: int) -> None:
+    """A list of prose, made of the documentation in the installed packages."""
+    paragraphs = re.findall(r"(?m)(?:^ *[A-Za-z][\w ,.()'-]+\n){3,8}", whole("purelib"))
+    lessons = list(dict.fromkeys(" ".join(text.split()) for text in paragraphs))
+    text = "".join(f"- {lesson}\n" for lesson in lessons[: size - 1])
+    text += "- Planted.\n  - forbid: `\\bplanted_mistake\\(`\n"
+    assert len(lessons) >= size
+    (root / ".claude/mistakes.md").write_text(text)
+    sh(root, "git commit -qnm list --allow-empty .claude/mistakes.md")
+
+
+def whole(place: str) -> str:
+    return "".join(sources(place))
+
+
+def add_history(root: Path, commits: int) -> None:
+    """Each commit replaces 25 lines in each of two files with other real code."""
+    texts = [text.splitlines(True) for text in typical(10)]
+    fresh, dice = iter(new_code(commits * 50)), random.Random(0)
+    stream = []
+    for count in range(commits):
+        stream.append(b"commit refs/heads/main\ncommitter T <t@t> 1 +0000\ndata 0\n")
+        if not count:
+            stream.append(b"from refs/heads/main^0\n")
+        for number in dice.sample(range(10), 2):
+            at = dice.randrange(len(texts[number]) - 25)
+            texts[number][at : at + 25] = itertools.islice(fresh, 25)
+            data = "".join(texts[number]).encode()
+            stream.append(b"M 644 inline app/m%d.py\n" % number)
+            stream.append(b"data %d\n%s\n" % (len(data), data))
+    command = ["git", "fast-import", "--quiet"]
+    subprocess.run(command, cwd=root, input=b"".join(stream), check=True)
 
 
 def edits(lines: int) -> dict[str, str]:

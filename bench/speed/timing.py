@@ -63,6 +63,10 @@ def interleave(root: Path, jobs: list[Job], rounds: int) -> None:
             break
 
 
+def total(jobs: list[Job]) -> float:
+    return sum(job.ms for job in jobs)
+
+
 def yardsticks(python: str) -> tuple[Job, Job]:
     """The floor, and S."""
     floor = Job([python, "-I", "-S", "-c", "import json"])
