@@ -179,7 +179,7 @@ def test_a_denied_command_is_not_run(project):
 def test_a_recorded_mistake_blocks_the_next_turn(project):
     project.commit({"api/old.py": "total = float(price)\n"})
     add = (
-        f'python3 "{project.root}/.claude/hooks/mistakes.py" add'
+        f'python3 "{project.root}/.claude/skills/mistake/../../hooks/mistakes.py" add'
         " 'Money is never a float.' --forbid 'float\\(price' --files '*.py'"
         " --bad 'float(price)' --good 'Decimal(price)'"
     )

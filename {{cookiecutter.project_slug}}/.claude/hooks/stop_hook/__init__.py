@@ -6,4 +6,4 @@ MIT No Attribution: keep these files in any repository.
 
 from .errors import Problem as Problem
 
-VERSION = "1.0.0"
+VERSION = "2.0.0"
