@@ -14,7 +14,7 @@ from ..errors import Problem
 from ..rules import assemble, inline, loading, sources, verify, writing
 from ..rules.model import CHECKS, EXAMPLES, KEYS, LOCAL, MAIN, PATTERNS, Entry, Rulebook
 from ..rules.sources import Folder, Unreadable
-from . import check, selection
+from . import backtest, check, selection
 from .terminal import GREEN, paint, say, warn
 
 MOST_PLACES = 20
@@ -37,6 +37,7 @@ def main(project: str, options: argparse.Namespace) -> int:
     for key in ("forbid", "watch"):
         if key in entry.keys:
             show_matches(project, rulebook._replace(entries=[entry]), key)
+    say(backtest.lately(project, entry))
     return 0
 
 

@@ -21,7 +21,10 @@ GLOBS = ("files", "unless-changed")
 # What a key's values must be, joined by newlines, and what to say if they are not.
 FORMS = {
     "id": (r"\S+", "an `id` is one word"),
-    "in": (r"code|anywhere|unfenced", "`in` is `unfenced`, `code` or `anywhere`"),
+    "in": (
+        r"anywhere|code|existing|unfenced",
+        "`in` is `existing`, `unfenced`, `code` or `anywhere`",
+    ),
     "min-lines": (r"[0-9]{1,9}", "`min-lines` is one whole number"),
     "still-used": (r"((names|files)\n?)+", "`still-used` is `names`, `files` or both"),
 }
