@@ -59,6 +59,10 @@ NEW = {
         [],
         ("a.py", OLD, THEIRS.replace("(side)", "(\n    side\n)") + "x = 1\n", THEIRS),
     ),
+    "incoming, then moved to another file and wrapped": (
+        [],
+        *(("m.py", "", "", MINE), ("n.py", "", "y = 1\n\neval(\n    x\n)\n")),
+    ),
     "incoming, then made to match by a formatter": (
         [],
         ("a.py", "", "x = eval(a)\ny = 1\nz = 2\n", "x = eval (a)\ny = 1\n"),
@@ -153,6 +157,8 @@ ASSERT = entry("assert ", "watch-removed")
         ([("t.py", TEST, LESS)], ["t.py:3"]),
         ([("t.py", TEST, LESS, LESS)], ["t.py:3"]),
         ([("t.py", TEST, "")], ["t.py:1"]),
+        ([("t.py", TEST, ""), ("u.py", TEST, ""), ("v.py", "", TEST)], ["u.py:1"]),
+        ([("t.py", "assert a\n", "assert(a)\nb = 1\n")], []),
         ([("t.py", TEST, TEST.replace("== 2", "> 0"))], ["t.py:3"]),
         ([("t.py", TEST, ""), ("u.py", "", TEST + "x = 1\n")], []),
         ([("t.py", TEST, TEST.replace("    ", "  ") + "x = 1\n")], []),
@@ -246,3 +252,9 @@ def test_existing_means_code_in_a_file_that_was_there_before():
     assert places(entry("drop", where="existing"), grown, created) == ["old.sql:3"]
     removal = entry("drop", "watch-removed", where="existing")
     assert places(removal, ("old.sql", "drop e;\n", "")) == ["old.sql:1"]
+
+
+def test_a_file_that_did_not_really_change_has_no_hits():
+    long = "eval ('" + "a" * 5000 + "')\n"
+    formatted = ("a.py", long, long.replace(" ", ""))
+    assert places(EVAL, formatted, ("b.py", "", MINE)) == ["b.py:1"]

@@ -114,6 +114,7 @@ def test_a_change_of_meaning_is_a_change(extension, old, new):
         ("a.py", r"f\(\)$", "f().close()", "f()", True),
         ("a.py", r'open\("', "open('a')\nb", 'open("a")\nb', False),
         ("a.js", r'f\("a"\);', "f('a')\nb", 'f("a");\nb', False),
+        ("a.py", "==", "(a or  # b\n x == y)", "(a  # b\n or x == y)", False),
         ("a.py", "# TODO", "f()  #TODO a", "f()  # TODO a", False),
         ("Makefile", "sudo", "a:\n\tsudo b", "a:\n    sudo b", False),
     ],

@@ -7,6 +7,7 @@ past code, so the comments are compared on their own.
 
 from __future__ import annotations
 
+import re
 from bisect import bisect_left
 from functools import lru_cache
 from itertools import accumulate
@@ -52,7 +53,10 @@ def has(old: Side, new: Text, start: int, end: int) -> bool:
     bottom = new.starts[new.index(max(start, end - 1)) + 1]
     if bottom - top > LONGEST:
         return False
-    if _stable(literals.fold(new.text[top:bottom])) not in _stable(old.folded):
+    # New code nearly always has a new word, and finding one needs no lexer.
+    words = re.findall(r"\w+", literals.fold(new.text[top:bottom]))
+    nearby = _stable(old.folded)
+    if not all(_without_unstable(word) in nearby for word in words):
         return False
     of_comments = new.is_in_comment(start)
     stream = _stream(new, of_comments)
@@ -74,9 +78,12 @@ def _run(stream: Stream, first: int, last: int) -> str:
     return stream.joined[start : end + 1]
 
 
-@lru_cache(maxsize=128)
-def _stable(text: str) -> bytes:
+def _without_unstable(text: str) -> bytes:
     return text.encode("utf-8", "replace").lower().translate(None, UNSTABLE)
+
+
+# Whole texts are asked about many times.
+_stable = lru_cache(maxsize=128)(_without_unstable)
 
 
 @lru_cache(maxsize=128)

@@ -108,8 +108,6 @@ def _new_matches(query: Query, pairs: list[Pair], incoming: list[Pair]) -> list[
     found = moves.unexplained(found, gone + _brought(query, incoming))
     # Where the old side could not be searched, a match may well be old.
     found = [match for match in found if match.shown not in query.slow]
-    if query.key == REMOVAL:
-        return found
     return _without_reformatted(found, pairs, incoming)
 
 
@@ -138,7 +136,7 @@ def _brought(query: Query, incoming: list[Pair]) -> list[Match]:
 def _without_reformatted(
     found: list[Match], pairs: list[Pair], incoming: list[Pair]
 ) -> list[Match]:
-    """Leave out old code that matches only since a formatter went over it."""
+    """Leave out old code that began or ceased to match only by being formatted."""
     earlier = {pair.shown: [pair.old] for pair in pairs}
     for pair in incoming:
         earlier.setdefault(pair.shown, []).append(pair.new)
