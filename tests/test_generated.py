@@ -11,8 +11,8 @@ from support import TEMPLATE, find_python, places, run
 
 # A part may import only from itself and from the parts before it.
 LAYERS = """
-    errors events rules.model rules.globs scan.model files store git scan rules messages turn
-    hosts crash answers hook commands
+    errors events rules.model rules.globs scan.model files store git scan rules
+    messages turn hosts crash answers hook commands
 """
 # What the README beside the code says may open a file, or start a program.
 MAY_ACT = {"files", "git", "store", "scan.patterns", "hosts.codex"}
@@ -32,7 +32,7 @@ def test_it_runs_with_nothing_installed(project, version):
     project.commit({".claude/settings.json": settings})
     session = project.session()
     session.write("a.py", "breakpoint()\n")
-    session.bash("git checkout -qb x; cp a.py b.py; git add .; git commit -qm x")
+    session.bash("git checkout -qb x; cp a.py b.py; git add .")
     assert "no-verify" in session.bash("git commit --no-verify").reason
     answer = session.stop()
     assert (answer.places, answer.notice) == (["a.py:1", "b.py:1"], "")

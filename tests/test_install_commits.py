@@ -17,7 +17,7 @@ from install_support import (
     snapshot,
 )
 
-from installer import manifest, prek
+from installer import manifest, precommit, prek
 from stop_hook.commands import commits
 from support import BIN, Project, first_release, run
 
