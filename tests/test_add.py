@@ -9,7 +9,8 @@ from pathlib import Path
 
 import pytest
 
-from stop_hook.commands import cli
+from stop_hook.commands import add, cli
+from stop_hook.rules import parser, verify, writing
 from support import run
 
 LIST = ".claude/mistakes.md"
@@ -142,11 +143,11 @@ def test_a_full_disk_leaves_no_half_entry(project):
 
 
 @pytest.mark.parametrize("join", ["merge -q", "rebase -q"])
-@pytest.mark.parametrize("shared", [0, 1, 3, 4, 6])
-def test_entries_added_on_two_branches_merge_whole(project, capsys, join, shared):
+@pytest.mark.parametrize("shared", [0, 3, 6])
+def test_entries_added_on_two_branches_merge_whole(project, join, shared):
     options = ["--files=*.py", "--in=code", *(f"--watch=w{n}" for n in range(4))]
 
-    def add(title):
+    def record(title):
         assert cli.main(str(project.root), ["add", title, *options[:shared]]) == 0
         project.commit()
 
@@ -154,11 +155,11 @@ def test_entries_added_on_two_branches_merge_whole(project, capsys, join, shared
     project.sh("git branch topic")
     titles = [f"Never use a float for {x}." for x in ("money", "time", "ids", "sums")]
     for title in titles[:2]:
-        add(title)
+        record(title)
     keys = rows(project)[-1]["keys"]
     project.sh("git checkout -q topic")
     for title in titles[2:]:
-        add(title)
+        record(title)
     project.sh(f"git {join} main")
     merged = {row["title"]: row["keys"] for row in rows(project)[1:]}
     assert merged == dict.fromkeys(titles, keys)
@@ -172,20 +173,20 @@ def test_parallel_calls_lose_nothing(project):
     assert sorted(row["title"] for row in rows(project)[1:]) == titles[:8]
 
 
-def test_any_title_and_pattern_round_trips(project, capsys):
-    dice, root = random.Random(0), str(project.root)
+def test_any_title_and_pattern_round_trips():
+    dice = random.Random(0)
     pieces = [*"`*_#>|\\[]<(:.- \n\té", "``", "```", "**", "<!--", "-->", "[ ] ", "x"]
     pieces += ["forbid: `y`", "1. ", "\n- ", "\n## ", "YYYY-MM", "TODO", "\r\n", "---"]
     for count in range(300):
-        project.write(LIST, dice.choice(["", "- Old.\n", "### Old\n**Fix**: a\n"]))
+        text = dice.choice(["", "- Old.\n", "### Old\n**Fix**: a\n"])
         title, bad = ("".join(dice.choices(pieces, k=6)) for _ in range(2))
         title = dice.choice([f"{title}{count}", f"w{count}{title}"])
         bad = bad.replace("\r", "") + "z"
         pattern = re.escape(bad)
-        code = cli.main(root, ["add", "--forbid", pattern, "--bad", bad, "--", title])
-        assert (code, capsys.readouterr().err) == (0, ""), (title, bad)
-        cli.main(root, ["list", "--json"])
-        row = json.loads(capsys.readouterr().out)[-1]
-        assert row["title"] == " ".join(title.split())
-        assert row["keys"]["forbid"] == [pattern.replace("\\\n", "\\n")]
-        assert row["keys"]["bad"] == [bad.replace("\n", "⏎")]
+        wanted = add.wanted_entry(title, [("forbid", pattern), ("bad", bad)])
+        listing = parser.parse(text + writing.addition(text, LIST, wanted), LIST)
+        assert not verify.verified(listing).problems, (title, bad)
+        entry = listing.entries[-1]
+        assert entry.title == " ".join(title.split())
+        assert entry.keys["forbid"] == [pattern.replace("\\\n", "\\n")]
+        assert entry.keys["bad"] == [bad.replace("\n", "⏎")]

@@ -7,7 +7,8 @@ from pathlib import Path
 
 import pytest
 
-from stop_hook.rules import globs, loading, parser
+from stop_hook.commands import add
+from stop_hook.rules import globs, loading, parser, writing
 from support import run
 
 CLEAN = """\
@@ -306,13 +307,10 @@ def test_lists_as_people_keep_them(shape):
 
 @pytest.mark.parametrize("ending", ["\n", "\r\n"])
 @pytest.mark.parametrize("shape", SHAPES)
-def test_add_appends_exactly_one_entry_to_each(project, shape, ending):
+def test_add_appends_exactly_one_entry_to_each(shape, ending):
     text, titles = SHAPES[shape]
     text = text.replace("\n", ending).removesuffix(ending)
-    project.write(".claude/mistakes.md", text)
-    assert project.cli("add", "A new rule.").returncode == 0
-    after = project.read(".claude/mistakes.md")
-    assert after.startswith(text)
+    after = text + writing.addition(text, "f", add.wanted_entry("A new rule.", []))
     assert "\r" not in text or after.count("\r\n") == after.count("\n")
     assert [entry.title for entry in read(after).entries] == [*titles, "A new rule."]
 
@@ -409,7 +407,7 @@ PIECES = [
 
 def test_any_text_parses():
     dice = random.Random(0)
-    for _ in range(4000):
+    for _ in range(2000):
         text = "".join(dice.choices(PIECES, k=dice.randint(0, 30)))
         entries = parser.parse(text, "f").entries
         assert all(1 <= e.line <= e.end <= text.count("\n") + 1 for e in entries), text

@@ -15,6 +15,9 @@ from .markdown import Item
 from .model import Entry
 from .wrapping import NARROWEST
 
+# Some formatters escape both of its brackets.
+CHECKBOX = re.compile(r"^(\[[ xX]\]|\\\[[ xX]\\\]) ")
+
 
 def of_section(heading: str, labelled: list[Field], body: list[Item]) -> str:
     """The heading, and then the rule where the heading may not state it."""
@@ -52,7 +55,7 @@ def pieces(item: Item) -> list[str]:
     for part in item.walk():
         if part.kind in ("code", "header") or (part is not item and keys.on(part)):
             continue
-        found.append([re.sub(r"^\\?\[[ xX]\\?\] ", "", part.lines[0].text)])
+        found.append([CHECKBOX.sub("", part.lines[0].text)])
         for before, line in zip(part.lines, part.lines[1:]):
             if _starts_field(before.text, line.text):
                 found.append([])

@@ -21,7 +21,7 @@ def addition(text: str, name: str, wanted: Entry) -> str:
     before = parser.parse(text, name)
     added = parser.excluding(wanted, before.excluded)
     expected = [(entry.title, entry.keys) for entry in [*before.entries, added]]
-    escaped = re.sub(inline.PUNCTUATION, r"\\\g<0>", wanted.title)
+    escaped = re.sub(r"(?!\])" + inline.PUNCTUATION, r"\\\g<0>", wanted.title)
     for opening in _openings(text):
         for title in (wanted.title, escaped):
             lines = f"{opening}- {title}\n{_key_lines(wanted)}"
