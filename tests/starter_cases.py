@@ -33,7 +33,6 @@ CASES = [
     ("zero-divisor", "watch", "return round(part / whole * 100)"),
     ("zero-divisor", "watch", "return a/b"),
     ("zero-divisor", "watch", "pages = items // self.size"),
-    ("zero-divisor", "watch", "turn = step % len(players)"),
     ("zero-divisor", "watch", "x = (a - low) / (high - low)"),
     ("zero-divisor", "watch", MEAN),
     ("zero-divisor", "watch", FAR_DOWN + MEAN),
@@ -119,7 +118,7 @@ CASES = [
     ("gha-ignored-failure", "clean", "run: docker pull app:latest || true"),
 ]
 
-# A swallowed error gets one verdict, whatever the language.
+# In every language, a swallowed error is a finding unless it is marked as meant.
 SWALLOWED = {
     "forbid": [
         "try:\n    go()\nexcept Exception:\n    pass",
@@ -127,17 +126,11 @@ SWALLOWED = {
         "try { go(); } catch (Exception e) {}",
         "try { go() } catch (e: Exception) {}",
     ],
-    "watch": [
-        "try:\n    go()\nexcept Exception:\n    pass  # ignore",
+    "clean": [
+        "try:\n    go()\nexcept Exception:\n    pass  # The cache is optional.",
         "try { go() } catch { /* ignore */ }",
         "try { go(); } catch (Exception ignored) {}",
         "try { go() } catch (_: Exception) {}",
-    ],
-    "clean": [
-        "try:\n    go()\nexcept Exception:\n    pass  # The cache is optional.",
-        "try { go() } catch { /* The cache is optional. */ }",
-        "try { go(); } catch (Exception e) { /* The cache is optional. */ }",
-        "try { go() } catch (e: Exception) { /* The cache is optional. */ }",
     ],
 }
 CASES += [

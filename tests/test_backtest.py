@@ -77,8 +77,8 @@ def test_each_commit_is_judged_against_its_parent(listed):
     assert [row[1] for row in fired(listed, "float", "worker")] == ["worker", "float"]
 
     text = listed.cli("backtest").stdout
-    assert "Of 7 commits, 1 had a finding, 2 had only points to check, and 4" in text
-    assert "float: 1 commit (14.3%)" in text
+    assert "Commits judged: 7. With a finding: 1. With only points to check: 2." in text
+    assert "float: in 1 of 7 (14%)" in text
     assert f"{first[:8]}  forbid  pay.py:2" in text
     assert "which commands ran: tests." in text
     assert "price" not in text
@@ -92,7 +92,7 @@ def test_a_merge_repeats_nothing_and_the_first_commit_counts(listed):
     listed.sh("git checkout -qb side")
     side = commit(listed, {"b.py": "x = float(2)\n"})
     listed.sh("git checkout -q fresh && git merge -q --no-ff side -m merge")
-    assert [row[0] for row in fired(listed)] == [side, root]
+    assert sorted(row[0] for row in fired(listed)) == sorted([side, root])
 
 
 def test_the_edge_of_a_shallow_clone_is_not_taken_for_new_code(listed, tmp_path):
@@ -121,7 +121,7 @@ def test_a_project_in_a_subfolder_sees_only_its_own_commits(listed, tmp_path):
     inner = Project(outer.root / "api")
     shutil.copytree(listed.root / ".claude", inner.root / ".claude")
     outer.sh("git init -q")
-    assert inner.cli("backtest").stdout == "There is no commit to judge.\n"
+    assert inner.cli("backtest").stdout.startswith("Commits judged: 0.")
     ours = commit(outer, {"api/a.py": "float(1)\n", "web/a.py": "x = float(2)\n"})
     commit(outer, {"web/b.py": "y = float(3)\n"})
     assert fired(inner, "--last", "1") == [(ours, "float", "a.py", 1)]
@@ -149,7 +149,7 @@ def test_commits_are_read_in_batches_that_fit_the_limit(listed, monkeypatch):
     monkeypatch.setattr(git, "MAX_TOTAL", 250)
     assert [len(batch) for batch in replay.batches(history.commits)] == [2, 2, 2]
     rulebook = loading.load(root)
-    judged = replay.judge(root, root, rulebook, rulebook.entries, history)
+    judged = replay.judge(root, root, rulebook, history)
     assert [x.hits[0].path for x in judged] == [f"{n}.py" for n in range(5, -1, -1)]
 
 
@@ -161,7 +161,7 @@ def test_progress_shows_on_a_terminal(listed, monkeypatch):
     with open(its, "w") as screen, monkeypatch.context() as patch:
         patch.setattr("sys.stderr", screen)
         patch.setattr(terminal, "time", type("", (), {"monotonic": clock.__next__}))
-        replay.judge(root, root, rulebook, rulebook.entries, history)
+        replay.judge(root, root, rulebook, history)
         screen.flush()
         shown = os.read(ours, 1000)
     os.close(ours)

@@ -28,7 +28,8 @@ def scores(replays: list[Replayed]) -> list[Score]:
     known = labels.load()
     found = []
     for (name, key), cases in labels.cases(replays).items():
-        said = [known[case] for case in cases[: labels.MAX_SAMPLE] if case in known]
+        sample = [case.as_stored() for case in cases[: labels.MAX_SAMPLE]]
+        said = [known[case] for case in sample if case in known]
         found.append(Score(name, key, len(cases), len(said), sum(said)))
     return sorted(found, key=lambda score: -score.commits)
 

@@ -52,4 +52,4 @@ def run(source: Repo, rulebook: Rulebook, folder: Path) -> Replayed:
     history = replay.read(top, top, ids.split())
     for notice in history.notices:
         print(f"  {notice}", file=sys.stderr)
-    return Replayed(source, replay.judge(top, top, rulebook, rulebook.entries, history))
+    return Replayed(source, replay.judge(top, top, rulebook, history))

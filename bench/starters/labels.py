@@ -22,10 +22,20 @@ class Case(NamedTuple):
     path: str
     line: str
 
+    def as_stored(self) -> Case:
+        """A secret may still be live, so its label does not say where it is."""
+        if self.id != "secret":
+            return self
+        return Case("-", digest(self)[:12], self.id, self.key, "-", "-")
+
+
+def digest(case: Case) -> str:
+    return hashlib.sha256("\t".join(case).encode()).hexdigest()
+
 
 def shuffled(cases: list[Case]) -> list[Case]:
     """An order that has nothing to do with the content, and never changes."""
-    return sorted(cases, key=lambda x: hashlib.sha256("\t".join(x).encode()).digest())
+    return sorted(cases, key=digest)
 
 
 def cases(replays: list[Replayed]) -> dict[tuple[str, str], list[Case]]:
@@ -60,4 +70,6 @@ def load() -> dict[Case, bool]:
 def missing(replays: list[Replayed]) -> list[Case]:
     known = load()
     samples = [members[:MAX_SAMPLE] for members in cases(replays).values()]
-    return [case for sample in samples for case in sample if case not in known]
+    return [
+        case for sample in samples for case in sample if case.as_stored() not in known
+    ]

@@ -4,16 +4,15 @@ from __future__ import annotations
 
 import argparse
 import json
-from collections import defaultdict
+from collections import Counter
 from typing import NamedTuple
 
 from .. import files, messages
 from ..errors import Problem
 from ..rules import loading
-from ..rules.model import Entry, Rulebook
+from ..rules.model import Entry
 from ..scan.model import Hit
 from . import replay
-from .replay import Judged
 from .terminal import DIM, paint, say, warn
 
 # The places shown for each entry, unless it was asked for by its id.
@@ -37,14 +36,19 @@ def main(project: str, options: argparse.Namespace) -> int:
     warn(rulebook.problems)
     if rulebook.unread:
         return 2
-    entries = choose(rulebook, options.ids)
+    chosen = choose(rulebook.entries, options.ids)
     history = replay.recent(project, top, options.last)
-    judged = replay.judge(project, top, rulebook, entries, history)
-    warn(history.notices + limits_met(judged))
+    # The whole list is judged, since its entries compete for a place in a review.
+    judged = replay.judge(project, top, rulebook, history)
+    warn(history.notices + [notice for commit in judged for notice in commit.notices])
+    fired = [
+        Firing(x.id, hit) for x in judged for hit in x.hits if hit.entry.id in chosen
+    ]
     if options.json:
-        say(as_json(judged))
+        say(as_json(fired))
     else:
-        say(as_text(judged, entries, None if options.ids else MAX_PLACES))
+        say(as_text(fired, len(judged), None if options.ids else MAX_PLACES))
+        say(silent(list(chosen.values()), fired))
     return 0
 
 
@@ -53,42 +57,29 @@ def lately(project: str, entry: Entry) -> str:
     top = files.top(project)
     if not top or not entry.kinds or not replay.can_judge(entry):
         return ""
+    rulebook = loading.load(project)._replace(entries=[entry])
     try:
-        history = replay.recent(project, top, LATELY)
-        judged = replay.judge(project, top, loading.load(project), [entry], history)
+        judged = replay.judge(
+            project, top, rulebook, replay.recent(project, top, LATELY)
+        )
     except Problem:
-        return ""
+        return ""  # The entry has been added, so this must not look like a failure.
     if not judged:
         return ""
     fired = sum(bool(commit.hits) for commit in judged)
-    sentence = f"It would have fired in {fired} of the last {count(len(judged))}."
-    if fired:
-        sentence += f" See where: {messages.COMMAND} backtest {entry.id}"
-    return sentence
+    hint = f" See where: {messages.COMMAND} backtest {entry.id}" if fired else ""
+    return f"It would have fired in {fired} of the last {len(judged)} commits.{hint}"
 
 
-def choose(rulebook: Rulebook, ids: list[str]) -> list[Entry]:
-    by_id = {entry.id.lower(): entry for entry in rulebook.entries}
+def choose(entries: list[Entry], ids: list[str]) -> dict[str, Entry]:
+    by_id = {entry.id: entry for entry in entries}
     for name in ids:
-        if name.lower() not in by_id:
+        if name not in by_id:
             raise Problem(f"no entry has the id {name}: see `{messages.COMMAND} list`")
-    wanted = {name.lower() for name in ids}
-    return [x for x in rulebook.entries if not wanted or x.id.lower() in wanted]
+    return {name: by_id[name] for name in ids or by_id}
 
 
-def limits_met(judged: list[Judged]) -> list[str]:
-    runaways = [runaway for commit in judged for runaway in commit.runaways]
-    notices = {x.entry.id: messages.runaway(x.entry, x.path) for x in runaways}
-    if skipped := [path for commit in judged for path in commit.skipped]:
-        return [*notices.values(), messages.not_checked(skipped)]
-    return list(notices.values())
-
-
-def firings(judged: list[Judged]) -> list[Firing]:
-    return [Firing(commit.id, hit) for commit in judged for hit in commit.hits]
-
-
-def as_json(judged: list[Judged]) -> str:
+def as_json(fired: list[Firing]) -> str:
     rows = [
         {
             "commit": commit,
@@ -99,60 +90,45 @@ def as_json(judged: list[Judged]) -> str:
             "title": hit.entry.title,
             "entry": hit.entry.place,
         }
-        for commit, hit in firings(judged)
+        for commit, hit in fired
     ]
     return json.dumps(rows, indent=2)
 
 
-def as_text(judged: list[Judged], entries: list[Entry], most: int | None) -> str:
-    if not judged:
-        return "There is no commit to judge."
-    by_entry = defaultdict(list)
-    for firing in firings(judged):
-        by_entry[firing.hit.entry.id].append(firing)
-    lines = [summary(judged)]
-    for fired in sorted(by_entry.values(), key=commits_among, reverse=True):
-        lines += ["", *describe(fired, len(judged), most)]
-
-    quiet = [x.id for x in entries if replay.can_judge(x) and x.id not in by_entry]
-    untried = [x.id for x in entries if not replay.can_judge(x)]
-    if quiet:
-        lines += ["", f"Never fired: {messages.some(quiet)}."]
-    if untried:
-        reason = "Not tried, as commits do not say which commands ran"
-        lines += ["", f"{reason}: {messages.some(untried)}."]
+def as_text(fired: list[Firing], total: int, most: int | None) -> str:
+    """The totals, and then the entries, from the one that fired most often."""
+    failed = {commit for commit, hit in fired if hit.key == "forbid"}
+    asked = {commit for commit, _ in fired} - failed
+    lines = [
+        f"Commits judged: {total:,}. With a finding: {len(failed):,}. "
+        f"With only points to check: {len(asked):,}."
+    ]
+    pairs = dict.fromkeys((commit, hit.entry.id) for commit, hit in fired)
+    for name, count in Counter(name for _, name in pairs).most_common():
+        heading = f"{name}: in {count:,} of {total:,} ({count / total:.0%})"
+        own = [firing for firing in fired if firing.hit.entry.id == name]
+        lines += ["", messages.printable(heading), *describe(own, most)]
     return "\n".join(lines)
 
 
-def summary(judged: list[Judged]) -> str:
-    stopped = [commit for commit in judged if commit.hits]
-    failed = sum(any(x.key == "forbid" for x in commit.hits) for commit in stopped)
-    return (
-        f"Of {count(len(judged))}, {failed:,} had a finding, "
-        f"{len(stopped) - failed:,} had only points to check, "
-        f"and {len(judged) - len(stopped):,} had neither."
-    )
-
-
-def describe(fired: list[Firing], total: int, most: int | None) -> list[str]:
-    """One entry: how often it fired, and its newest places."""
-    entry = fired[0].hit.entry
-    commits = commits_among(fired)
-    lines = [
-        messages.printable(f"{entry.id}: {count(commits)} ({commits / total:.1%})"),
-        paint(f"  {messages.shorten(entry.title, 76)}", DIM),
-    ]
-    for commit, hit in fired[:most]:
+def describe(own: list[Firing], most: int | None) -> list[str]:
+    """An entry's title and its newest places."""
+    lines = [paint(f"  {messages.shorten(own[0].hit.entry.title, 76)}", DIM)]
+    for commit, hit in own[:most]:
         place = f"  {commit[:8]}  {hit.key}  {hit.path}:{hit.line}"
         lines.append(messages.printable(place))
-    if most and len(fired) > most:
-        lines.append(f"  and {len(fired) - most:,} more")
+    if most and len(own) > most:
+        lines.append(f"  and {len(own) - most:,} more")
     return lines
 
 
-def commits_among(fired: list[Firing]) -> int:
-    return len({firing.commit for firing in fired})
-
-
-def count(commits: int) -> str:
-    return "1 commit" if commits == 1 else f"{commits:,} commits"
+def silent(entries: list[Entry], fired: list[Firing]) -> str:
+    """The entries that said nothing, and those that could not have."""
+    heard = {firing.hit.entry.id for firing in fired}
+    quiet = [x.id for x in entries if replay.can_judge(x) and x.id not in heard]
+    untried = [x.id for x in entries if not replay.can_judge(x)]
+    text = f"\nNever fired: {messages.some(quiet)}." if quiet else ""
+    if untried:
+        reason = "Not tried, as commits do not say which commands ran"
+        text += f"\n{reason}: {messages.some(untried)}."
+    return text

@@ -11,13 +11,12 @@ from ..git import Difference
 from ..rules.model import Entry, Rulebook
 from ..scan import changes
 from ..scan.model import FileChange, Hit
-from ..scan.search import Runaway
 from ..turn import ranking, stale, verdict
-from . import selection
+from . import check, selection
 from .terminal import progress
 
-# The checks that a commit has evidence for. The others are about commands.
-ON_FILES = ("forbid", "watch", "watch-removed", "still-used")
+# The checks that a commit has no evidence for.
+ON_COMMANDS = {"must-run", "deny-command"}
 
 
 class Commit(NamedTuple):
@@ -39,15 +38,13 @@ class Judged(NamedTuple):
     added: int
     # An entry with no pattern has one hit, with the key "review".
     hits: list[Hit]
-    runaways: list[Runaway]
-    # The files that were too large to read.
-    skipped: list[str]
+    # What could not be checked.
+    notices: list[str]
 
 
 def can_judge(entry: Entry) -> bool:
-    if "unless-ran" in entry.keys:
-        return False
-    return not entry.kinds or any(kind in ON_FILES for kind in entry.kinds)
+    only_on_commands = entry.kinds and ON_COMMANDS.issuperset(entry.kinds)
+    return not only_on_commands and "unless-ran" not in entry.keys
 
 
 def recent(project: str, top: str, most: int) -> History:
@@ -131,31 +128,22 @@ def contents(
             yield selection.with_contents(project, top, commit.differences, blobs)
 
 
-def judge(
-    project: str, top: str, rulebook: Rulebook, entries: list[Entry], history: History
-) -> list[Judged]:
-    """Where some of the list's entries would have fired, newest commit first."""
-    wanted = {entry.id for entry in entries}
-    index = None
-    if any(not entry.kinds for entry in entries):
-        # Whether such an entry is shown depends on the others that compete with it.
-        entries = rulebook.entries
-        index = ranking.build_index(entries)
-    rulebook = rulebook._replace(entries=entries)
-    excused = [entry.id for entry in entries if not can_judge(entry)]
-
-    judged = []
+def judge(project: str, top: str, rulebook: Rulebook, history: History) -> list[Judged]:
+    """Where the entries would have fired, newest commit first."""
+    index = ranking.build_index(rulebook.entries)
+    excused = [entry.id for entry in rulebook.entries if not can_judge(entry)]
     stored = contents(project, top, history.commits)
+    judged = []
     for commit in progress(history.commits, "Commit"):
         found = [change for change in next(stored) if not rulebook.owns(change.path)]
         comparison = changes.compare(found)
         uses = stale.uses(project, rulebook, comparison, commit.id)
         evidence = verdict.Evidence(comparison, uses, excused)
-        result = verdict.judge(entries, index, evidence)
-        hits = [x for x in hits_of(result, comparison) if x.entry.id in wanted]
+        result = verdict.judge(rulebook.entries, index, evidence)
         added = sum(len(file.added) for file in comparison.files)
         skipped = [change.shown for change in comparison.skipped]
-        judged.append(Judged(commit.id, added, hits, result.runaways, skipped))
+        notices = check.limits_met(result.runaways, skipped)
+        judged.append(Judged(commit.id, added, hits_of(result, comparison), notices))
         # A pattern that runs away would cost its whole time limit on each commit.
         excused += [runaway.entry.id for runaway in result.runaways]
     return judged
@@ -165,8 +153,8 @@ def hits_of(result: verdict.Verdict, comparison: changes.Comparison) -> list[Hit
     """All that Stop would show. A point with no place gets the first in its scope."""
     hits = result.findings + [hit for point in result.points for hit in point.hits]
     changed = verdict.changed_files(comparison)
-    for entry, _ in result.points[: verdict.MAX_POINTS]:
-        if not entry.kinds:
-            file = verdict.in_scope(entry, changed)[0]
-            hits.append(Hit(entry, "review", file.shown, file.line))
+    for point in result.points[: verdict.MAX_POINTS]:
+        if not point.entry.kinds:
+            file = verdict.in_scope(point.entry, changed)[0]
+            hits.append(Hit(point.entry, "review", file.shown, file.line))
     return hits

@@ -8,14 +8,12 @@ from __future__ import annotations
 
 import posixpath
 import re
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from ..rules import globs
 from ..rules.model import Entry
-from .model import Hit
-
-if TYPE_CHECKING:
-    from .changes import Comparison
+from .changes import Comparison
+from .model import ChangedFile, Hit
 
 # Of one change, at most this many names and this many files are looked for.
 MAX_REMOVED = 50
@@ -60,20 +58,12 @@ class Removed(NamedTuple):
 
 def removed(comparison: Comparison) -> list[Removed]:
     """What the change took away, and did not bring back in another form."""
-    code = [file for file in comparison.files if _family(file.path)]
-    names = {
-        name: Removed("names", name, file.path)
-        for file in code
-        for name in map(_defined, file.removed)
-        if name
-    }
-    back = {name for file in code for line in file.added for name in _brought(line)}
-    gone = [removal for name, removal in names.items() if name not in back]
+    names = _removed_names([file for file in comparison.files if _family(file.path)])
     files = [Removed("files", _word(path), path) for path in comparison.deleted]
     # Generated files leave git as they become ignored, and their users are right.
     if any(file.path.endswith(".gitignore") for file in comparison.files):
         files = []
-    return gone[:MAX_REMOVED] + files[:MAX_REMOVED]
+    return names[:MAX_REMOVED] + files[:MAX_REMOVED]
 
 
 def still_used(
@@ -129,11 +119,16 @@ def _defined(line: str) -> str:
     return name if _is_compound(name) or not line[:1].isspace() else ""
 
 
-def _brought(line: str) -> list[str]:
-    """The names that a line defines or imports. A long import has one to a line."""
-    if re.match(rf"{IMPORT}|\s*\w+( as \w+)?,\s*$", line[:MAX_LINE]):
-        return re.findall(r"\w+", line)
-    return [_defined(line)]
+def _removed_names(files: list[ChangedFile]) -> list[Removed]:
+    homes = {_defined(line): file.path for file in files for line in file.removed}
+    homes.pop("", None)
+    for line in (line[:MAX_LINE] for file in files for line in file.added):
+        # It may be defined anew or imported. A long import has one name to a line.
+        homes.pop(_defined(line), None)
+        if re.match(rf"{IMPORT}|\s*\w+( as \w+)?,\s*$", line):
+            for name in re.findall(r"\w+", line):
+                homes.pop(name, None)
+    return [Removed("names", name, path) for name, path in homes.items()]
 
 
 def _uses_of_name(gone: Removed, mentions: list[GrepLine]) -> list[GrepLine]:
@@ -158,12 +153,11 @@ def _provides(text: str, gone: Removed) -> bool:
     """Might the line define the name, or import it from some other place?"""
     name = gone.word
     if _imports(text, name):
-        homes = _word(gone.path), posixpath.basename(posixpath.dirname(gone.path))
-        return not any(word in homes for word in re.findall(r"[\w-]+", text))
+        return _word(gone.path) not in re.findall(r"[\w-]+", text)
     declared = (
         rf"\b(?:{KEYWORD}|trait|record|object|const|let|var|val|as|for) "
         rf"(?:<.*> )?(?:\w+\.|[\[{{][\w ,]*)?{name}\b"
-        rf"|\b{name}\??(?:: | +:?= )"
+        rf"|\b{name}\??(?:: | +:?= )|[(,] ?{name} [a-z*\[]"
         rf"|^\s*(?:async )?{name}\(.*\{{$"
     )
     return _defined(text) == name or bool(re.search(declared, _code(text)))
@@ -172,60 +166,41 @@ def _provides(text: str, gone: Removed) -> bool:
 def _uses_of_file(
     gone: Removed, mentions: list[GrepLine], created: list[str]
 ) -> list[GrepLine]:
-    return [
-        line
-        for line in mentions
-        if _names_file(line, gone, created) or _imports_file(line, gone, created)
-    ]
+    """The lines that lead to the deleted file, and to none that took its place."""
+    heirs = [path for path in created if gone.word in path]
+    uses = [line for line in mentions if _leads_to(line, gone.path)]
+    return [x for x in uses if not any(_leads_to(x, heir) for heir in heirs)]
 
 
-def _names_file(line: GrepLine, gone: Removed, created: list[str]) -> bool:
-    """Does the line lead to the deleted file, and to none that took its place?"""
-    folder = posixpath.dirname(line.path)
+def _leads_to(line: GrepLine, path: str) -> bool:
+    """Does the line spell the path, from the top or from its own folder?"""
+    if module := _imported(line, path):
+        target = re.sub(r"(/index|/__init__)?\.\w+$", "", path)
+        # The search path may start at any folder, such as `src`.
+        is_below = "/" in module and target.endswith(f"/{module}")
+        return is_below or target in (module, _beside(line, module))
     for word in re.findall(r"[\w./-]*\w", line.text):
-        meanings = {posixpath.normpath(word)}
         # A bare name in prose could be that of any file, or of one long gone.
-        if "/" in word or f'"{word}"' in line.text or f"'{word}'" in line.text:
-            meanings.add(_beside(folder, word))
-        if gone.path in meanings and meanings.isdisjoint(created):
+        is_path = "/" in word or f'"{word}"' in line.text
+        if path == posixpath.normpath(word) or (
+            is_path and path == _beside(line, word)
+        ):
             return True
     return False
 
 
-def _imports_file(line: GrepLine, gone: Removed, created: list[str]) -> bool:
-    folder, family = posixpath.dirname(line.path), _family(line.path)
-    if family not in (PYTHON, SCRIPT) or family != _family(gone.path):
-        return False
-    return any(
-        _resolves(module, folder, gone.path)
-        and not any(_resolves(module, folder, path) for path in created)
-        for module in _imported(line.text)
-    )
+def _beside(line: GrepLine, path: str) -> str:
+    return posixpath.normpath(posixpath.join(posixpath.dirname(line.path), path))
 
 
-def _beside(folder: str, path: str) -> str:
-    return posixpath.normpath(posixpath.join(folder, path))
-
-
-def _imported(text: str) -> list[str]:
-    """The modules that an import may name, as paths with no ending."""
-    if not re.match(IMPORT, text):
-        return []
-    if quoted := re.search(r"""["'](?:[@~]/)?(.*?)(?:\.js)?["']""", text):
-        return [quoted[1]] if "/" in quoted[0] else []
-    dotted = re.match(r"\s*\w+\s+(\.*)([\w.]*)(?: import (.*))?", text)
-    if not dotted:
-        return []
-    dots, name, members = dotted.groups("")
-    module = "./" + "../" * (len(dots) - 1) if dots else ""
-    module += name.replace(".", "/")
-    return [module, *(posixpath.join(module, x) for x in re.findall(r"\w+", members))]
-
-
-def _resolves(module: str, folder: str, path: str) -> bool:
-    """Can an import of the module, made in the folder, load this file?"""
-    target = re.sub(r"(/index|/__init__)?\.\w+$", "", path)
-    if target in (module, _beside(folder, module)):
-        return True
-    # The search path may start at any folder, such as `src`.
-    return "/" in module and target.endswith(f"/{module}")
+def _imported(line: GrepLine, path: str) -> str:
+    """The module that a line imports, if it may be that file, spelt with slashes."""
+    families = {_family(line.path), _family(path)}
+    if families == {SCRIPT} and re.match(IMPORT, line.text):
+        quoted = re.search(r"""["'](?:[@~]/|(?=\.))(.*?)(?:\.js)?["']""", line.text)
+        return quoted[1] if quoted else ""
+    dotted = re.match(r"\s*(?:from|import) (\.*)([\w.]+)", line.text)
+    if families != {PYTHON} or not dotted:
+        return ""
+    dots, name = dotted.groups()
+    return "../" * (len(dots) - 1) + name.replace(".", "/")
