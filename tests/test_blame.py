@@ -161,7 +161,7 @@ SHELL = {
         ["mine.py:1", "é.py:1"],
     ),
     "no reflog": (
-        "git config core.logAllRefUpdates false; rm -r .git/logs",
+        "git config core.logAllRefUpdates false; git reflog expire --expire=all --all",
         f"git pull -q; {MINE}; {COMMIT}",
         ["mine.py:1"],
     ),
@@ -442,6 +442,19 @@ def test_the_user_saves_while_asked_for_permission(repo):
     repo.sh(f"sleep 2.1; {MINE}")
     session.send("PostToolUse", duration_ms=5, **call)
     assert session.stop().places == ["mine.py:1"]
+
+
+def test_a_later_snapshot_tells_the_users_lines_from_a_commands(repo):
+    path = ".claude/hooks/stop_hook/turn/notes.py"
+    repo.commit({path: repo.read(path).replace("LIFE = 15", "LIFE = 0")})
+    session = repo.session()
+    session.bash(MINE)
+    repo.write("b.py", "eval(user)\n")
+    session.bash("echo 'eval(x)' >> b.py")
+    session.bash("git stash -qu; git stash pop -q")
+    session.bash("true")
+    repo.sh("echo 'eval(user2)' >> mine.py")
+    assert session.stop().places == ["b.py:2", "mine.py:1"]
 
 
 def test_a_refused_command_wrote_nothing(repo):

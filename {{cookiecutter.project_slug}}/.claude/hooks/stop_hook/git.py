@@ -42,6 +42,12 @@ class Status(NamedTuple):
     # Submodules and other checkouts inside this one.
     nested: list[str]
 
+    def in_head(self) -> dict[str, str]:
+        """The blob that HEAD has for each file that differs from it."""
+        blobs = dict.fromkeys(self.untracked, "")
+        blobs.update({path: change.old for path, change in self.tracked.items()})
+        return blobs
+
 
 class Commit(NamedTuple):
     id: str
@@ -254,6 +260,17 @@ def blobs(top: str, ids: Iterable[str], fetch: bool = False) -> dict[str, bytes 
         contents[blob] = output[start : start + sizes[blob]]
         position = start + sizes[blob] + 1
     return contents
+
+
+def as_checked_out(
+    top: str, ids: dict[str, str], fetch: bool = False
+) -> dict[str, bytes | None]:
+    """What files would hold if they had these blobs. Under a filter it is not known."""
+    contents = blobs(top, ids.values(), fetch)
+    found = {path: contents[blob] for path, blob in ids.items()}
+    stored = [path for path, blob in ids.items() if blob]
+    found.update(dict.fromkeys(filtered(top, stored)))
+    return found
 
 
 def blob_sizes(top: str, ids: list[str], fetch: bool) -> dict[str, int]:

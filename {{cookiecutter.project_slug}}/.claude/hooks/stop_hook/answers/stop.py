@@ -25,6 +25,10 @@ class Standing(NamedTuple):
     blind: str = ""
     can_write: bool = True
 
+    @property
+    def notices(self) -> list[str]:
+        return [f"not every change can be seen: {self.blind}"] if self.blind else []
+
 
 def stopping(session: Session, event: Stopping) -> Reply:
     so_far = journal.read(session)
@@ -43,27 +47,31 @@ def stopping(session: Session, event: Stopping) -> Reply:
     )
     changed = [file.shown for file in verdict.changed_files(work.comparison)]
 
-    notices = left_to_the_user(decision, event)
-    if standing.blind:
-        notices.append(f"not every change can be seen: {standing.blind}")
+    notices = left_to_the_user(decision, event) + standing.notices
     notices += work.notices + found.notices + newly_ignored(so_far)
     notices += tampering.settings_changes(session)
     if changed or notices or always:
         notices += rulebook.problems
-    told = so_far.said("notice")
-    notices = [line for line in dict.fromkeys(notices) if line not in told]
+    notices = untold(notices, so_far)
 
+    holding = decision.action != TELL
     if standing.can_write:
         remember(session, so_far, decision, points, work, notices)
-        ended = decision.action == TELL and not event.structured
-        used = standing.rounds_used + (decision.action != TELL)
+        used = standing.rounds_used + 1 if holding else standing.rounds_used
+        ended = not (holding or event.structured)
         session.save_count(Count(session.prompt, used, ended))
         if ended:
             end_turn(session, event, work, found)
-    if decision.action == TELL:
+    if not holding:
         return Reply(notice=messages.notice(notices))
     text = messages.at_stop(decision.findings, decision.points, changed, event)
     return Reply(decision.action, text, messages.notice(notices))
+
+
+def untold(notices: list[str], so_far: Journal) -> list[str]:
+    """The user reads each notice once in a turn."""
+    told = so_far.said("notice")
+    return [line for line in dict.fromkeys(notices) if line not in told]
 
 
 def take_standing(session: Session, event: Stopping, so_far: Journal) -> Standing:

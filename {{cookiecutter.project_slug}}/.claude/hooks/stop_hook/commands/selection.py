@@ -105,43 +105,44 @@ def uncommitted(project: str, base: str = "") -> list[FileChange]:
     top = checkout_of(project)
     status = git.status(top, project)
     committed = git.differences(top, project, base or status.head, status.head)
-    old = dict.fromkeys(status.untracked, "")
-    old.update({path: change.old for path, change in status.tracked.items()})
+    old = status.in_head()
     # A clean file is read from git, as a sparse checkout may not have it.
     changes = stored(project, top, [x for x in committed if x.path not in old])
     old.update({x.path: x.old for x in committed if x.path in old})
 
-    before = git.blobs(top, old.values(), fetch=True)
-    paths = [files.join(top, path) for path in old]
-    now = files.read_many(paths, git.MAX_FILES, git.MAX_TOTAL)
-    filtered = git.filtered(top, [path for path, blob in old.items() if blob])
-    for (name, blob), file in zip(old.items(), paths):
+    before = git.as_checked_out(top, old, fetch=True)
+    dirty = {files.join(top, name): before[name] for name in old}
+    now = files.read_many(list(dirty), git.MAX_FILES, git.MAX_TOTAL)
+    for file, earlier in dirty.items():
         path = files.relative(file, project)
-        earlier = None if name in filtered else before[blob]
         changes.append(FileChange(path, path, earlier, now[file]))
     return with_merge(project, top, changes)
 
 
 def with_merge(project: str, top: str, changes: list[FileChange]) -> list[FileChange]:
     """Add the versions that an unfinished merge, rebase or pick brings in."""
+    by_path = {change.path: change for change in changes}
+    for name, versions in pending_versions(top).items():
+        path = in_project(project, top, name)
+        if path in by_path:
+            by_path[path] = by_path[path]._replace(incoming=versions)
+        elif not files.stamp(files.join(top, name)).exists:
+            # The file may have been renamed since it came.
+            by_path[path] = FileChange(path, path, b"", b"", versions)
+    return list(by_path.values())
+
+
+def pending_versions(top: str) -> dict[str, tuple[bytes, ...]]:
     pending = git.pending(top)
     if not pending:
-        return changes
+        return {}
     brought = git.with_renames(top, pending, git.commit_named(top, "HEAD"))
-    changed = {change.path for change in changes}
-    blobs = defaultdict(list)
-    for difference in brought:
-        for name in {difference.path, difference.old_path}:
-            path = in_project(project, top, name)
-            # A file that is not there may have been renamed since it came.
-            if path in changed or not files.stamp(files.join(top, name)).exists:
-                blobs[path].append(difference.new)
-    contents = git.blobs(top, [x for ids in blobs.values() for x in ids], fetch=True)
-    absent = [FileChange(path, path, b"", b"") for path in blobs if path not in changed]
-    return [
-        change._replace(incoming=tuple(contents[x] or b"" for x in blobs[change.path]))
-        for change in changes + absent
-    ]
+    contents = git.blobs(top, [change.new for change in brought], fetch=True)
+    versions: dict[str, tuple[bytes, ...]] = defaultdict(tuple)
+    for change in brought:
+        for name in {change.path, change.old_path}:
+            versions[name] += (contents[change.new] or b"",)
+    return versions
 
 
 def every_file(project: str, folder: str = "") -> list[str]:

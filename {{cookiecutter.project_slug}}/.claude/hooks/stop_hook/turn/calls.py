@@ -39,6 +39,10 @@ class Call(NamedTuple):
     # It is another session's.
     foreign: bool = False
 
+    @property
+    def is_own_command(self) -> bool:
+        return not (self.foreign or self.is_edit)
+
     def was_running(self, time: int) -> bool:
         # Git, and some file systems, round times down to the second.
         lag = SECOND if time % SECOND == 0 else TICK
@@ -118,20 +122,32 @@ def of_turn(journal: Journal, roots: list[str], now: int) -> list[Call]:
     return found
 
 
-def author(calls: list[Call], file: str, root: str, stamp: files.Stamp) -> Call | None:
-    """The call of this turn that last changed a file, if one did."""
-    running = [call for call in calls if call.was_running(stamp.changed)]
-    if stamp.exists:
-        running = [call for call in running if {file, root}.intersection(call.places)]
+def author(calls: list[Call], file: str, root: str, time: int) -> Call | None:
+    """The call of this turn that changed a file at that time, if one did."""
+    able = [call for call in calls if file in call.places or root in call.places]
+    return shortest_running(able, time)
+
+
+def deleter(calls: list[Call], root: str, time: int) -> Call | None:
+    """The call that deleted a file, going by when its folder last changed.
+
+    A later edit in that folder moves the time on, and then the last command
+    before that edit stands in.
+    """
+    running = shortest_running(calls, time)
+    if running is None or not running.is_edit:
+        return running
+    for call in reversed(calls):
+        if call.is_own_command and root in call.places and call.start < running.start:
+            return call
+    return None
+
+
+def shortest_running(calls: list[Call], time: int) -> Call | None:
+    """None if no call was running, or if the shortest is another session's."""
+    running = [call for call in calls if call.was_running(time)]
     shortest = min(running, key=lambda call: call.end - call.start, default=None)
-    if shortest is None or shortest.foreign:
-        return None
-    if shortest.is_edit and file not in shortest.places:
-        # A deleted file has its folder's time, which a later edit has moved on.
-        earlier = [call for call in calls if call.start < shortest.start]
-        able = [call for call in earlier if root in call.places and not call.foreign]
-        return able[-1] if able else None
-    return shortest
+    return None if shortest is None or shortest.foreign else shortest
 
 
 def any_running(calls: list[Call], time: int) -> bool:

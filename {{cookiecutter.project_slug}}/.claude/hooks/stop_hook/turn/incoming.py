@@ -56,33 +56,58 @@ def is_own(commit: git.Commit, action: str, fetched: bool, calls: list[Call]) ->
 def sort_commits(
     checkout: Checkout, snapshots: list[Snapshot], calls: list[Call]
 ) -> Commits:
-    top, head, first = checkout.top, checkout.status.head, snapshots[0]
+    top = checkout.top
     pending = git.pending(top)
-    names = [head, first.head, "FETCH_HEAD", *pending]
-    names += [tip for snapshot in snapshots for tip in snapshot.tips]
-    names += git.ask(top, "rev-parse", "--branches", "--remotes").split()
-    tips = git.resolve(top, dict.fromkeys(names))
-
-    old = [f"^{name}" for name in (first.head, *first.tips) if name]
-    began = min(call.start for call in calls if not call.foreign)
-    new = git.commits_since(top, [*tips, *old], began // SECOND - 1)
+    tips = all_tips(checkout, snapshots, pending)
+    new = new_commits(top, tips, snapshots[0], calls)
     own = own_commits(checkout, new, calls)
-    last_own: dict[str, str] = {}
-    for commit in new:
-        below = [last_own[parent] for parent in commit.parents if parent in last_own]
-        if commit in own or below:
-            last_own[commit.id] = commit.id if commit in own else below[0]
-
     parents = [parent for commit in own for parent in commit.parents]
-    merged = [name for name in dict.fromkeys([head, *pending, *parents]) if name]
-    sources = list(dict.fromkeys([*merged, *tips[:MAX_TIPS]]))
-    built_on = {name: last_own[name] for name in sources if name in last_own}
-    return Commits(
-        own=[commit.id for commit in own],
-        merged=[name for name in merged if name not in last_own],
-        others=[name for name in sources if name not in last_own],
-        on_top={name: base for name, base in built_on.items() if name != base},
-    )
+    merged = [checkout.status.head, *pending, *parents]
+
+    commits = Commits([commit.id for commit in own], [], [], {})
+    last_own = last_own_work(new, set(commits.own))
+    for name in dict.fromkeys(filter(None, [*merged, *tips[:MAX_TIPS]])):
+        if name not in last_own:
+            commits.others.append(name)
+        elif last_own[name] != name:
+            commits.on_top[name] = last_own[name]
+    commits.merged.extend(set(merged).intersection(commits.others))
+    return commits
+
+
+def all_tips(
+    checkout: Checkout, snapshots: list[Snapshot], pending: list[str]
+) -> list[str]:
+    """Every commit that had a name at some point in the turn, newest first."""
+    names = [checkout.status.head, "FETCH_HEAD", *pending]
+    for snapshot in snapshots:
+        names += [snapshot.head, *snapshot.tips]
+    names += git.ask(checkout.top, "rev-parse", "--branches", "--remotes").split()
+    return git.resolve(checkout.top, dict.fromkeys(names))
+
+
+def new_commits(
+    top: str, tips: list[str], first: Snapshot, calls: list[Call]
+) -> list[git.Commit]:
+    """The commits that were made since the turn began, by anyone."""
+    known = {first.head, *first.tips}
+    if known.issuperset(tips):
+        return []
+    began = min(call.start for call in calls if not call.foreign)
+    names = [*tips, *(f"^{name}" for name in known if name)]
+    return git.commits_since(top, names, began // SECOND - 1)
+
+
+def last_own_work(new: list[git.Commit], own: set[str]) -> dict[str, str]:
+    """For each commit that holds the turn's work, the last commit of that work."""
+    found: dict[str, str] = {}
+    for commit in new:
+        inherited = [found[parent] for parent in commit.parents if parent in found]
+        if commit.id in own:
+            found[commit.id] = commit.id
+        elif inherited:
+            found[commit.id] = inherited[0]
+    return found
 
 
 def own_commits(
@@ -106,45 +131,55 @@ def versions(
     checkout: Checkout, first: Snapshot, commits: Commits, paths: list[str]
 ) -> dict[str, Incoming]:
     """For each of some files, what other people's commits have of it."""
+    if not paths:
+        return {}
+    known = known_blobs(checkout, first, commits, paths)
+    applied = applied_changes(checkout.top, first, commits)
+    ids: set[str] = set()
+    for path in paths:
+        ids.update(known[path], *applied[path])
+    contents = git.blobs(checkout.top, ids)
+
+    def read(blob: str) -> bytes:
+        return contents[blob] or b""
+
+    found = {}
+    for path in paths:
+        stored = list(filter(None, map(read, sorted(known[path]))))
+        steps = [Step(read(old), read(new)) for old, new in sorted(applied[path])]
+        found[path] = Incoming(stored, steps)
+    return found
+
+
+def known_blobs(
+    checkout: Checkout, first: Snapshot, commits: Commits, paths: list[str]
+) -> dict[str, set[str]]:
+    """The versions of each file in other people's commits, and in the index."""
     top = checkout.top
     named = paths if len(paths) <= MAX_NAMED else git.within(top, checkout.root)
+    tips = [name for name in commits.others if name != first.head]
     recent = git.rev_list(top, commits.others, f"-n{MAX_COMMITS}")
-    known = git.all_differences(top, recent, "", named)
-    known += git.all_differences(top, commits.others, first.head, named)
-    known += git.with_renames(top, commits.others[:MAX_RENAMING_TIPS], first.head)
-    applied = git.with_renames(top, commits.merged, first.head)
-    for commit, base in commits.on_top.items():
-        applied += git.with_renames(top, [commit], base)
-
+    changes = git.all_differences(top, recent, "", named)
+    changes += git.all_differences(top, tips, first.head, named)
+    changes += git.with_renames(top, tips[:MAX_RENAMING_TIPS], first.head)
     blobs: dict[str, set[str]] = defaultdict(set)
-    for change in known:
+    for change in changes:
         blobs[change.path].update([change.old, change.new])
         blobs[change.old_path].add(change.new)
-    for path in paths:
-        if path in first.dirty:
-            blobs[path].update(first.dirty[path].stored)
-    steps: dict[str, set[git.Difference]] = defaultdict(set)
-    for change in applied:
-        steps[change.path].add(change)
-        steps[change.old_path].add(change)
-    return read(top, {path: (blobs[path], steps[path]) for path in paths})
+    for path, state in first.dirty.items():
+        blobs[path].update(state.stored)
+    return blobs
 
 
-def read(
-    top: str, wanted: dict[str, tuple[set[str], set[git.Difference]]]
-) -> dict[str, Incoming]:
-    """Turn each file's blob ids into contents."""
-    ids: set[str] = set()
-    for blobs, changes in wanted.values():
-        ids.update(blobs)
-        ids.update(blob for change in changes for blob in (change.old, change.new))
-    contents = git.blobs(top, ids)
-    found = {}
-    for path, (blobs, changes) in wanted.items():
-        known = [contents[blob] or b"" for blob in sorted(blobs)]
-        steps = [
-            Step(contents[change.old] or b"", contents[change.new] or b"")
-            for change in sorted(changes)
-        ]
-        found[path] = Incoming([content for content in known if content], steps)
-    return found
+def applied_changes(
+    top: str, first: Snapshot, commits: Commits
+) -> dict[str, set[tuple[str, str]]]:
+    """The old and new blob of each change that other people's commits brought."""
+    changes = git.with_renames(top, commits.merged, first.head)
+    for commit, base in commits.on_top.items():
+        changes += git.with_renames(top, [commit], base)
+    pairs: dict[str, set[tuple[str, str]]] = defaultdict(set)
+    for change in changes:
+        pairs[change.path].add((change.old, change.new))
+        pairs[change.old_path].add((change.old, change.new))
+    return pairs

@@ -7,7 +7,7 @@ it. Times are in nanoseconds.
 from __future__ import annotations
 
 import os
-from typing import NamedTuple, TypeVar, Union
+from typing import NamedTuple, TypeVar, Union, get_args
 
 from .. import files, store
 from .session import Session
@@ -40,6 +40,14 @@ class Started(NamedTuple):
     dialect: str
     cwd: str
     subagent: str
+
+
+class Surveyed(NamedTuple):
+    """A snapshot of a worktree was begun."""
+
+    time: int
+    root: str
+    prompt: str
 
 
 class Ended(NamedTuple):
@@ -76,9 +84,9 @@ class Closed(NamedTuple):
     time: int
 
 
-Note = Union[Seen, Started, Ended, Said, Due, Closed]
-Kind = TypeVar("Kind", Seen, Started, Ended, Said, Due, Closed)
-KINDS = {kind.__name__: kind for kind in (Seen, Started, Ended, Said, Due, Closed)}
+Note = Union[Seen, Started, Surveyed, Ended, Said, Due, Closed]
+Kind = TypeVar("Kind", bound=Note)
+KINDS = {kind.__name__: kind for kind in get_args(Note)}
 
 
 class Journal(NamedTuple):

@@ -6,10 +6,13 @@ import os
 import time
 
 from .. import files, store
-from ..errors import Problem
 from ..events import CommandEnded, CommandPlanned
 from . import calls, journal, neighbours
 from .session import Session
+
+# The user may save files while the agent works. A fresh snapshot keeps those lines
+# from being blamed on a command that rewrites the file later, such as a formatter.
+SNAPSHOT_LIFE = 15 * calls.SECOND
 
 
 def begin(session: Session) -> None:
@@ -60,20 +63,11 @@ def is_checked(session: Session, file: str) -> bool:
 
 
 def before_command(session: Session, event: CommandPlanned) -> None:
-    """Take a snapshot of each worktree that the prompt's commands first reach."""
     begin(session)
     roots = files.roots(session.project)
+    surveys = journal.read(session).all(journal.Surveyed)
     for root in calls.reached(session.cwd, event.command, roots):
-        name = f"snapshot-{store.digest(session.prompt + root)}"
-        path = os.path.join(session.turn, name)
-        if os.path.exists(path):
-            continue
-        from . import snapshot
-
-        try:
-            snapshot.save(path, root, roots)
-        except Problem as problem:
-            store.save(path, str(problem))
+        survey(session, root, roots, [each for each in surveys if each.root == root])
     note = journal.Started(
         time=time.time_ns(),
         call=event.call,
@@ -83,6 +77,21 @@ def before_command(session: Session, event: CommandPlanned) -> None:
         subagent=session.subagent,
     )
     journal.add(session, note)
+
+
+def survey(
+    session: Session, root: str, roots: list[str], earlier: list[journal.Surveyed]
+) -> None:
+    """Take a snapshot of a worktree, unless this prompt has a recent one."""
+    now = time.time_ns()
+    last = earlier[-1] if earlier else None
+    if last and last.prompt == session.prompt and now - last.time < SNAPSHOT_LIFE:
+        return
+    from . import snapshot
+
+    path = os.path.join(session.turn, f"snapshot-{now}-{os.getpid()}")
+    snapshot.save(path, root, roots, since=last.time - calls.SECOND if last else 0)
+    journal.add(session, journal.Surveyed(now, root, session.prompt))
 
 
 def after_command(session: Session, event: CommandEnded) -> journal.Journal:

@@ -11,8 +11,8 @@ from ..scan import changes, search
 from ..scan.changes import Comparison
 from ..scan.model import Hit
 from . import attribution, indexing, stale, tampering, verdict
-from .attribution import Attributed
-from .journal import Due, Journal, Seen
+from .attribution import Attributed, Attribution
+from .journal import Due, Journal, Seen, Started
 from .session import Session
 from .verdict import Evidence, Point
 
@@ -38,24 +38,35 @@ def changes_of(
 ) -> Changes:
     """Without `subagents`, the files that they wrote are left for later."""
     found = attribution.attribute(session, notes)
-    notices = [f"not every change can be seen: {why}" for why in found.problems]
-    notices += tampering.hook_changes([x.change for x in found.files if x.changed])
-    # An edited file is in the journal even if git has since been told to ignore it.
-    edited = {seen.file for seen in notes.all(Seen)}
-    ignored = tampering.ignored([x.file for x in found.files if x.file in edited])
-    checked = [
-        item
-        for item in found.files
-        if item.file not in ignored
-        and not rulebook.owns(item.change.path)
-        and (subagents or not item.by_subagent)
-    ]
+    checked = []
+    ignored = now_ignored(found.files, notes)
+    for item in found.files:
+        waits = item.by_subagent and not subagents
+        if not (waits or item.file in ignored or rulebook.owns(item.change.path)):
+            checked.append(item)
     comparison = changes.compare([item.change for item in checked])
+    return Changes(checked, comparison, notices_on(found, comparison))
+
+
+def now_ignored(found: list[Attributed], notes: Journal) -> set[str]:
+    """The edited files that git has been told to ignore since they were edited."""
+    edited = {seen.file for seen in notes.all(Seen)}
+    rules_edited = any(file.endswith(".gitignore") for file in edited)
+    if not (rules_edited or notes.all(Started)):
+        return set()
+    return tampering.ignored([item.file for item in found if item.file in edited])
+
+
+def notices_on(found: Attribution, comparison: Comparison) -> list[str]:
+    """What the user should know of the turn's changes, whatever the verdict."""
+    notices = tampering.hook_changes([x.change for x in found.files if x.changed])
+    if found.problem:
+        notices.append(f"not every change can be seen: {found.problem}")
     if comparison.skipped:
         notices.append(messages.not_checked([x.shown for x in comparison.skipped]))
     if accepted := search.acceptances(comparison):
         notices.append(f"this turn added a `mistake-ok` at {messages.some(accepted)}")
-    return Changes(checked, comparison, notices)
+    return notices
 
 
 def review(

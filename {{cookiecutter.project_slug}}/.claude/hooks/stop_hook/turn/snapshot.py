@@ -1,6 +1,7 @@
-"""How the checkouts stood before a prompt's first command.
+"""How the checkouts stood before a command.
 
-Git has every file that was clean. So only the uncommitted ones are copied.
+Git has every file that is clean, so only the uncommitted ones are copied. The
+turn's first snapshot has all of those, and a later one only what has changed.
 """
 
 from __future__ import annotations
@@ -36,22 +37,24 @@ class Checkout(NamedTuple):
         return [*self.status.tracked, *self.status.untracked]
 
 
-class Dirty(NamedTuple):
-    """An uncommitted file."""
+class State(NamedTuple):
+    """A file at one moment."""
 
     stamp: files.Stamp
     content: bytes | None
     # The ids of its versions in HEAD and in the index.
-    stored: tuple[str, ...]
+    stored: tuple[str, ...] = ()
 
 
 class Snapshot(NamedTuple):
     top: str
     time: int
+    # It has every uncommitted file, and not only those that changed lately.
+    is_whole: bool
     head: str
     tips: list[str]
     index_written: int
-    dirty: dict[str, Dirty]
+    dirty: dict[str, State]
 
 
 def checkouts(root: str, roots: list[str]) -> Iterator[Checkout]:
@@ -85,25 +88,40 @@ def index_written(top: str) -> int:
     return files.stamp(os.path.join(files.git_folder(top), "index")).written
 
 
-def take(checkout: Checkout) -> Snapshot:
+def take(checkout: Checkout, since: int) -> Snapshot:
+    """Copy the uncommitted files that changed after a time, which may be 0."""
     top, status = checkout.top, checkout.status
     stamps = {path: files.stamp(files.join(top, path)) for path in checkout.dirty}
-    newest_first = sorted(status.untracked, key=lambda path: -stamps[path].changed)
-    ordered = [files.join(top, path) for path in [*status.tracked, *newest_first]]
-    contents = files.read_many(ordered, MAX_COPIES, MAX_BYTES)
+    paths = [path for path in stamps if stamps[path].changed >= since]
+    paths.sort(key=lambda path: (path not in status.tracked, -stamps[path].changed))
+    wanted = [files.join(top, path) for path in paths]
+    contents = files.read_many(wanted, MAX_COPIES, MAX_BYTES)
     dirty = {}
-    for path, stamp in stamps.items():
+    for path, file in zip(paths, wanted):
         change = status.tracked.get(path)
         stored = (change.old, change.new) if change else ()
-        dirty[path] = Dirty(stamp, contents[files.join(top, path)], stored)
-    tips = git.tips(top) if checkout.is_repo else []
-    return Snapshot(top, time.time_ns(), status.head, tips, index_written(top), dirty)
+        dirty[path] = State(stamps[path], contents[file], stored)
+    return Snapshot(
+        top=top,
+        time=time.time_ns(),
+        is_whole=not since,
+        head=status.head,
+        tips=git.tips(top) if checkout.is_repo else [],
+        index_written=index_written(top),
+        dirty=dirty,
+    )
 
 
-def save(path: str, root: str, roots: list[str]) -> None:
-    """Take a snapshot of each checkout of a project, and store them as one."""
+def save(path: str, root: str, roots: list[str], since: int) -> None:
+    """Store a snapshot of each checkout of a project, or why none could be taken."""
+    try:
+        snapshots = [take(checkout, since) for checkout in checkouts(root, roots)]
+    except Problem as problem:
+        store.save(path, str(problem))
+        return
+    # Only plain tuples can be stored, not named ones.
     rows = []
-    for snapshot in map(take, checkouts(root, roots)):
+    for snapshot in snapshots:
         dirty = {
             name: (tuple(file.stamp), file.content, file.stored)
             for name, file in snapshot.dirty.items()
@@ -126,7 +144,7 @@ def load_all(session: Session) -> list[Snapshot]:
             raise Problem(rows)  # It could not be taken, and this says why.
         for row in rows:
             dirty = {
-                path: Dirty(files.Stamp(*stamp), content, stored)
+                path: State(files.Stamp(*stamp), content, stored)
                 for path, (stamp, content, stored) in row.pop("dirty").items()
             }
             found.append(Snapshot(**row, dirty=dirty))

@@ -5,6 +5,7 @@ from __future__ import annotations
 from .. import git
 from ..errors import Problem
 from ..rules.model import Rulebook
+from ..scan import references
 from ..scan.changes import Comparison
 from ..scan.model import Hit
 
@@ -17,27 +18,30 @@ def uses(
 ) -> list[Hit]:
     """The hits of `still-used`, in the work tree or in a commit."""
     entries = [entry for entry in rulebook.entries if "still-used" in entry.keys]
-    shrunk = comparison.deleted or any(file.removed for file in comparison.files)
-    if not (entries and shrunk):
+    if not entries:
         return []
-    from ..scan import references
-
     removed = references.removed(comparison)
-    if not removed:
-        return []
-    try:
-        found = git.grep(root, [item.word for item in removed], commit)
-    except Problem:
-        return []  # Outside a repo there is no quick way to search.
-    if len(found) > MAX_LINES:
-        return []
-    lines = [
-        references.GrepLine(path, int(number), text)
-        for path, number, text in found
-        if not rulebook.owns(path)
-    ]
+    lines = mentions(root, rulebook, [item.word for item in removed], commit)
     return [
         hit
         for entry in entries
         for hit in references.still_used(entry, removed, lines, comparison)
+    ]
+
+
+def mentions(
+    root: str, rulebook: Rulebook, words: list[str], commit: str
+) -> list[references.GrepLine]:
+    if not words:
+        return []
+    try:
+        found = git.grep(root, words, commit)
+    except Problem:
+        return []  # Outside a repo there is no quick way to search.
+    if len(found) > MAX_LINES:
+        return []
+    return [
+        references.GrepLine(path, int(number), text)
+        for path, number, text in found
+        if not rulebook.owns(path)
     ]

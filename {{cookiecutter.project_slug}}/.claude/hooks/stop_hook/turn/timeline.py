@@ -27,6 +27,10 @@ class Moment(NamedTuple):
     # It was last written outside the turn, so a command can only have moved it.
     only_moved: bool = False
 
+    @property
+    def by_command(self) -> bool:
+        return self.author is not None and not self.author.is_edit
+
 
 class Step(NamedTuple):
     """Someone else's change to a file."""
@@ -54,17 +58,44 @@ class Work(NamedTuple):
     own: list[Moment]
 
 
+class Parts(NamedTuple):
+    """A file's changes, by who made them."""
+
+    # The file before the turn first changed it.
+    before: bytes | None
+    own: list[Moment]
+    # What others did after that.
+    others: list[Step]
+
+
 NOTHING = Incoming([], [])
 
 
 def split(moments: list[Moment], from_git: Incoming) -> Work:
-    """Go through a file's moments, earliest first."""
-    earliest, now = moments[0].content, moments[-1].content
-    before = earliest
-    own: list[Moment] = []
-    others: list[Step] = []
+    """Take the turn's work out of a file's moments, given earliest first."""
+    earliest = moments[0].content or b""
+    now = moments[-1].content
+    before, own, others = sort_changes(moments, from_git)
+    if not own:
+        return untouched(earliest, now or b"", from_git)
+    if before is None or now is None:
+        return Work(None, now, [], own)
+
+    incoming = {earliest, before}
+    if any(moment.by_command for moment in own):
+        others += from_git.steps
+        incoming.update(useful(from_git.versions, before))
+    incoming.update(without_own_lines(before, step) for step in others)
+    kept = without_removals(before, now, others)
+    return Work(kept, now, sorted(incoming - {kept}), own)
+
+
+def sort_changes(moments: list[Moment], from_git: Incoming) -> Parts:
+    before = moments[0].content
+    own = []
+    others = []
     for previous, moment in zip(moments, moments[1:]):
-        if moment.content == previous.content and moment.content is not None:
+        if moment.content is not None and moment.content == previous.content:
             continue
         if is_own(moment, from_git):
             own.append(moment)
@@ -72,18 +103,7 @@ def split(moments: list[Moment], from_git: Incoming) -> Work:
             others.append(Step(previous.content or b"", moment.content or b""))
         else:
             before = moment.content
-    if not own:
-        return untouched(earliest or b"", now or b"", from_git)
-    if before is None or now is None:
-        return Work(None, now, [], own)
-
-    incoming = [earliest or b"", before]
-    if any(moment.author and not moment.author.is_edit for moment in own):
-        others += from_git.steps
-        incoming += useful(from_git.versions, before)
-    incoming += [without_own_lines(before, step) for step in others]
-    kept = without_removals(before, now, others)
-    return Work(kept, now, [x for x in dict.fromkeys(incoming) if x != kept], own)
+    return Parts(before, own, others)
 
 
 def untouched(earliest: bytes, now: bytes, from_git: Incoming) -> Work:
@@ -101,10 +121,8 @@ def untouched(earliest: bytes, now: bytes, from_git: Incoming) -> Work:
 
 def is_own(moment: Moment, from_git: Incoming) -> bool:
     """Did the turn write what the file holds at this moment?"""
-    if moment.author is None:
-        return False
-    if moment.author.is_edit:
-        return True
+    if not moment.by_command:
+        return moment.author is not None
     return not moment.only_moved and moment.content not in from_git.versions
 
 

@@ -116,6 +116,18 @@ def is_aimed(entry: Entry) -> bool:
     return named or "min-lines" in entry.keys
 
 
+def shown_regardless(candidates: list[Entry]) -> list[Entry]:
+    """The entries that stay even if they share no word with the change.
+
+    Such a rule may well apply, so a short list is kept whole. Of a long one,
+    there is room only for those that are aimed at this change.
+    """
+    if is_short(candidates):
+        return candidates
+    aimed = [entry for entry in candidates if is_aimed(entry)]
+    return aimed if is_short(aimed) else []
+
+
 def choose(
     entries: list[Entry],
     index: ranking.Index,
@@ -125,21 +137,11 @@ def choose(
 ) -> list[Entry]:
     """The entries without a pattern to show, best first.
 
-    A rule may apply though it shares no word with the change, so a short list
-    is kept whole. Of a long one, such a rule stays only if it is aimed at this
-    change. An omission is evidence, and so has a place within `room`.
+    An omission is evidence, and so has a place within `room`.
     """
     omissions = [entries[n] for n in candidates if is_omission(entries[n])]
     candidates = [n for n in candidates if not is_omission(entries[n])]
-    everything = [entries[n] for n in candidates]
-    aimed = [entry for entry in everything if is_aimed(entry)]
-    if is_short(everything):
-        regardless = everything
-    elif is_short(aimed):
-        regardless = aimed
-    else:
-        regardless = []
-
+    regardless = shown_regardless([entries[n] for n in candidates])
     fitting = ranking.rank(entries, index, candidates, changed) if candidates else []
     ordered = fitting + sorted(regardless, key=lambda entry: entry.age)
     ordered = list({entry.id: entry for entry in ordered}.values())
