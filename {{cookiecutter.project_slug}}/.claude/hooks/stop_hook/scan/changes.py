@@ -32,20 +32,26 @@ class Comparison(NamedTuple):
 
 def compare(changes: list[FileChange]) -> Comparison:
     changes = sorted(changes, key=lambda change: change.shown)
-    known = [change for change in changes if _is_comparable(change)]
-    edited = _without_renames([c for c in known if c.before != c.now])
-    pairs = [pair for c in edited for pair in _pairs(c, [c.now or b""])]
-    incoming = []
-    if any(pair.new.edits for pair in pairs):
-        incoming = [pair for c in changes for pair in _pairs(c, c.incoming)]
+    known = list(filter(_is_comparable, changes))
+    edited = _without_renames(list(filter(_differs, known)))
+    pairs = [pair for change in edited for pair in _pairs(change, [change.now or b""])]
+    incoming = [pair for change in changes for pair in _pairs(change, change.incoming)]
     return Comparison(
         files=_changed_files(edited, pairs, incoming),
-        skipped=[c for c in changes if not _is_comparable(c) and _may_have_text(c)],
-        deleted=[c.path for c in known if _was_deleted(c)],
-        created=[c.path for c in known if c.now and not c.before],
+        skipped=list(filter(_was_skipped, changes)),
+        deleted=[change.path for change in filter(_was_deleted, known)],
+        created=[change.path for change in known if change.now and not change.before],
         pairs=pairs,
         incoming=incoming,
     )
+
+
+def _differs(change: FileChange) -> bool:
+    return change.before != change.now
+
+
+def _was_skipped(change: FileChange) -> bool:
+    return _may_have_text(change) and not _is_comparable(change)
 
 
 def _is_comparable(change: FileChange) -> bool:
@@ -96,26 +102,28 @@ def _pairs(change: FileChange, versions: Iterable[bytes]) -> list[Pair]:
 def _changed_files(
     changes: list[FileChange], pairs: list[Pair], incoming: list[Pair]
 ) -> list[ChangedFile]:
-    real = [
-        (change, pair)
-        for change, pair in zip(changes, pairs)
-        if _is_binary(change) or not layout.is_same(pair.old.text, pair.new.text)
-    ]
-    reverse = [pair.reversed() for _, pair in real]
+    real = [each for each in zip(changes, pairs) if not _was_only_formatted(*each)]
     # What one file lost may explain what another gained, and the other way round.
-    lost = Counter([line for pair in reverse for line in _gained(pair).values()])
-    gained = Counter([line for _, pair in real for line in _gained(pair).values()])
-    explained = lost + _brought(incoming)
+    gained: Counter[str] = Counter()
+    explained = _brought(incoming)
+    for _, pair in real:
+        gained.update(_gained(pair).values())
+        explained.update(_gained(pair.reversed()).values())
     found = []
-    for (change, pair), backward in zip(real, reverse):
-        is_theirs = _is_incoming(change, pair)
-        added = _spend(explained, _gained(pair))
-        removed = _spend(gained, _gained(backward))
-        if is_theirs:
-            added = {}
-        if added or removed or not (is_theirs or _only_traded_lines(pair)):
+    for change, pair in real:
+        gains, losses = _gained(pair), _gained(pair.reversed())
+        added, removed = _spend(explained, gains), _spend(gained, losses)
+        # If no line came or went, the lines were reordered or nested anew.
+        was_rearranged = not gains and not losses
+        if _is_incoming(change, pair):
+            added, was_rearranged = {}, False
+        if added or removed or was_rearranged:
             found.append(_changed_file(pair, added, removed))
     return found
+
+
+def _was_only_formatted(change: FileChange, pair: Pair) -> bool:
+    return not _is_binary(change) and layout.is_same(pair.old.text, pair.new.text)
 
 
 def _is_binary(change: FileChange) -> bool:
@@ -130,11 +138,6 @@ def _is_incoming(change: FileChange, pair: Pair) -> bool:
     return not _is_binary(change) and any(
         layout.is_same(version, pair.new.text) for version in versions
     )
-
-
-def _only_traded_lines(pair: Pair) -> bool:
-    """Did lines come or go? If not, the file was reordered or nested anew."""
-    return bool(_gained(pair) or _gained(pair.reversed()))
 
 
 def _gained(pair: Pair) -> dict[int, str]:

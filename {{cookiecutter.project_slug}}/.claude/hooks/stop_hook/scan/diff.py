@@ -8,7 +8,6 @@ from typing import NamedTuple
 
 from . import languages, literals
 from .matcher import Ranges
-from .styles import EXACT
 from .text import Text
 
 CONTEXT = 5  # Lines around a change that a pattern may reach into.
@@ -86,7 +85,7 @@ class Pair(NamedTuple):
 
 
 def pair(shown: str, old: Text, new: Text) -> Pair:
-    if languages.style(new.language).indent == EXACT:
+    if languages.style(new.language).indent == languages.EXACT:
         forward, back = _align(old.lines, new.lines)
     else:
         forward, back = align(old.lines, new.lines)

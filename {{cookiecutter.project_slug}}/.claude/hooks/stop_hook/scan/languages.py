@@ -7,10 +7,9 @@ from __future__ import annotations
 
 from typing import Any, NamedTuple, Union
 
-from . import styles
-from .styles import Style
-
 CODE, COMMENT, STRING, HEREDOC = "code", "comment", "string", "heredoc"
+# Indentation means nothing, or only its levels count, or every character does.
+FREE, NESTING, EXACT = "free", "nesting", "exact"
 
 
 class Rule(NamedTuple):
@@ -34,11 +33,25 @@ class Rule(NamedTuple):
 Rules = tuple[Union[Rule, str], ...]
 
 
+class Style(NamedTuple):
+    """What a formatter may change. By default that is the amount of spacing."""
+
+    indent: str = NESTING
+    # A regex for one token. Spacing between tokens means nothing.
+    token: str = r"[^\s\\]+|\S"
+    # A regex for the strings that it may put in the other kind of quotes.
+    requotes: str = ""
+    # It may break and join lines, and add a comma before a closing bracket.
+    wraps: bool = False
+    # It may add and remove semicolons and redundant parentheses, and respell numbers.
+    repunctuates: bool = False
+
+
 class Language(NamedTuple):
     # Its extensions and file names, in lower case.
     names: str
     rules: Rules
-    style: Style
+    style: Style = Style()
 
 
 def code(start: str, end: str = "", *inner: Rule | str, nest: str = "") -> Rule:
@@ -275,33 +288,45 @@ YAML = (
     r"\S.*?(?=:\s|\s#|$)",
 )
 
+FLOAT = r"(?:\d+\.(?!\.)\d*|\.\d+|\d+(?=[eE][-+]?\d))(?:[eE][-+]?\d+)?"
+TOKEN = FLOAT + r"|[\w$]+|\.\.\.|&&|\|\||\?[?.]|\*\*|//|[-=]>|[=!]==?|[<>]=|<<|>>>?|\S"
+ANY = r"[\s\S]*"
+PLAIN = r"[^\\$#]*"  # A string with none of these is the same in either quotes.
+BLACK = Style(NESTING, TOKEN, ANY, wraps=True, repunctuates=True)
+PRETTIER = Style(FREE, TOKEN, ANY, wraps=True, repunctuates=True)
+GOFMT = Style(FREE, TOKEN, wraps=True, repunctuates=True)
+WRAPS = Style(FREE, TOKEN, wraps=True)
+SPACES = Style(FREE, TOKEN)
+# In CSS, `.a .b` is not `.a.b`.
+SELECTORS = Style(FREE, r"[^\s{}();:,>]+|\S", ANY, wraps=True)
+
 LANGUAGES = {
-    "python": Language(".py .pyi .pyw .ipynb", PYTHON, styles.PYTHON),
-    "javascript": Language(
-        ".js .jsx .mjs .cjs .vue .svelte", JAVASCRIPT, styles.JAVASCRIPT
+    "python": Language(".py .pyi .pyw .ipynb", PYTHON, BLACK),
+    "javascript": Language(".js .jsx .mjs .cjs .vue .svelte", JAVASCRIPT, PRETTIER),
+    "typescript": Language(".ts .tsx .mts .cts", JAVASCRIPT, PRETTIER),
+    "go": Language(".go", GO, GOFMT),
+    "rust": Language(".rs", RUST, WRAPS),
+    "java": Language(".java", JAVA, WRAPS),
+    "kotlin": Language(".kt .kts", KOTLIN, WRAPS),
+    "csharp": Language(".cs .csx", CSHARP, WRAPS),
+    "c-cpp": Language(".c .h .cc .cpp .cxx .hh .hpp .hxx .cu .cuh .ino", C, WRAPS),
+    "ruby": Language(
+        ".rb .rake .gemspec .ru gemfile rakefile", RUBY, Style(FREE, TOKEN, PLAIN)
     ),
-    "typescript": Language(".ts .tsx .mts .cts", JAVASCRIPT, styles.JAVASCRIPT),
-    "go": Language(".go", GO, styles.GO),
-    "rust": Language(".rs", RUST, styles.RUST),
-    "java": Language(".java", JAVA, styles.BRACES),
-    "kotlin": Language(".kt .kts", KOTLIN, styles.BRACES),
-    "csharp": Language(".cs .csx", CSHARP, styles.C),
-    "c-cpp": Language(".c .h .cc .cpp .cxx .hh .hpp .hxx .cu .cuh .ino", C, styles.C),
-    "ruby": Language(".rb .rake .gemspec .ru gemfile rakefile", RUBY, styles.RUBY),
-    "php": Language(".php .phtml", PHP, styles.PHP),
-    "swift": Language(".swift", SWIFT, styles.BRACES),
-    "shell": Language(".sh .bash .zsh .ksh .bats", SHELL, styles.SHELL),
-    "sql": Language(".sql", SQL, styles.LINES),
+    "php": Language(".php .phtml", PHP, WRAPS),
+    "swift": Language(".swift", SWIFT, WRAPS),
+    "shell": Language(".sh .bash .zsh .ksh .bats", SHELL, Style(FREE)),
+    "sql": Language(".sql", SQL, SPACES),
     "docker": Language(
         ".dockerfile dockerfile dockerfile.* containerfile containerfile.*",
         DOCKER,
-        styles.SHELL,
+        Style(FREE),
     ),
-    "terraform": Language(".tf .tfvars .hcl", TERRAFORM, styles.LINES),
-    "yaml": Language(".yml .yaml", YAML, styles.YAML),
-    "toml": Language(".toml", TOML, styles.LINES),
-    "css": Language(".css", (BLOCK, DOUBLE, SINGLE), styles.CSS),
-    "make": Language(".mk makefile gnumakefile", MAKE, styles.MAKE),
+    "terraform": Language(".tf .tfvars .hcl", TERRAFORM, SPACES),
+    "yaml": Language(".yml .yaml", YAML, Style(requotes=PLAIN)),
+    "toml": Language(".toml", TOML, SPACES),
+    "css": Language(".css", (BLOCK, DOUBLE, SINGLE), SELECTORS),
+    "make": Language(".mk makefile gnumakefile", MAKE, Style(EXACT)),
 }
 BY_NAME = {name: key for key, row in LANGUAGES.items() for name in row.names.split()}
 

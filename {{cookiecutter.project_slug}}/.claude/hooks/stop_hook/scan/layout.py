@@ -15,7 +15,6 @@ from typing import NamedTuple
 
 from . import languages, literals
 from .diff import Side
-from .styles import FREE
 from .text import Text
 
 # All the characters that a formatter of any language may add or remove. The
@@ -63,7 +62,7 @@ def has(old: Side, new: Text, start: int, end: int) -> bool:
     first, last = bisect_left(stream.offsets, top), bisect_left(stream.offsets, bottom)
     if first == last:
         return False
-    if not of_comments and languages.style(new.language).indent == FREE:
+    if not of_comments and languages.style(new.language).indent == languages.FREE:
         # No token marks the end of a line, so a neighbour shows if it was cut short.
         first, last = first - 1, last + 1
     # If a copy of the line was added, what comes before tells which is the old one.
@@ -88,13 +87,10 @@ _stable = lru_cache(maxsize=128)(_without_unstable)
 
 @lru_cache(maxsize=128)
 def _stream(text: Text, of_comments: bool) -> Stream:
-    # Few calls get this far, so the others are spared these imports.
-    from . import punctuation, tokens
+    # Few calls get this far, so the others are spared this import.
+    from . import tokens
 
-    if of_comments:
-        found = tokens.comments(text)
-    else:
-        found = punctuation.essential(tokens.code(text), languages.style(text.language))
+    found = tokens.comments(text) if of_comments else tokens.code(text)
     parts = ["\0" + token.text for token in found]
     offsets = [token.offset for token in found]
     positions = list(accumulate(map(len, parts), initial=len(TOP)))

@@ -11,7 +11,7 @@ from .text import Text
 REACH = 100  # Characters of the words beside a match that identify it.
 NEAR = 40  # Characters of those words that tell equal copies apart.
 READ = 400  # Characters of text that are read to find those words.
-LEVELS = 6  # Degrees of likeness, as listed in _likeness.
+LEVELS = 4  # Degrees of likeness, as listed in _likeness.
 TRIES = 50  # Equal copies that are tried for each match, which keeps time linear.
 
 
@@ -83,8 +83,6 @@ def _likeness(match: Match, level: int) -> object:
         (match.shown, words.before[:NEAR], words.after[:NEAR]),
         words.before[:NEAR],
         words.after[:NEAR],
-        (words.head, words.tail),
-        words.after.lstrip().partition(" ")[0],
         None,
     )
     return words.own, surroundings[level]

@@ -46,8 +46,7 @@ class Query(NamedTuple):
 
 def find(entries: list[Entry], comparison: Comparison, key: str) -> Found:
     """The hits that a change added. For `watch-removed`, those that it took away."""
-    entries = [entry for entry in entries if key in entry.keys]
-    if not entries or not comparison.files:
+    if not comparison.files:
         return Found([], [])
     pairs, incoming = comparison.pairs, comparison.incoming
     if key == REMOVAL:

@@ -4,23 +4,53 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from itertools import groupby
 from typing import NamedTuple
 
 from . import languages
-from .styles import EXACT, FREE, Style
+from .languages import EXACT, FREE, Style
 from .text import Text
 
 STRING = "'"  # Starts the text of each string's token.
 BREAK = "\n"  # Starts that of a line break, which the next line's indentation follows.
 QUOTED = r"""(?s)('''|\"""|['"])(.*)\1|(?:'''|\"""|['"])?(.*?)(?:'''|\"""|['"])?"""
-PREFIXES = ("b", "f", "r", "u", "br", "rb", "fr", "rf")
+OPENERS, CLOSERS = ("(", "[", "{"), (")", "]", "}")
 # The Python statements that have a block after their colon.
 COMPOUND = "async class def elif else except finally for if try while with"
+# A parenthesis after one of these words is no call.
+KEYWORDS = f"{COMPOUND} case default del from import raise range return switch throw"
+# Operators, from the loosest to the tightest. Those on one row differ between
+# languages or group to the left, so parentheses between them count.
+OPERATORS = (
+    ",",
+    "= => ? : ... if else lambda assert yield",
+    "or || ??",
+    "and &&",
+    "not",
+    "in is as instanceof < > <= >= == != === !== | ^ &",
+    "<< >> >>>",
+    "+ -",
+    "* / // % @",
+    "** ! ~ await typeof void delete",
+    ". ?.",
+)
+LEVEL = {name: level for level, row in enumerate(OPERATORS) for name in row.split()}
+COMMA, COMPARISON, CALL = LEVEL[","], LEVEL["=="], LEVEL["."]
 
 
 class Token(NamedTuple):
     offset: int
     text: str
+
+
+class Group(NamedTuple):
+    """A pair of brackets, by their indexes among the tokens."""
+
+    opener: int
+    closer: int
+    # The tokens between them that are in no inner group.
+    inside: list[str]
+    is_nested: bool
 
 
 def comments(text: Text) -> list[Token]:
@@ -38,18 +68,21 @@ def code(text: Text) -> list[Token]:
     """Its other tokens. Line breaks and indentation are among them if they count."""
     style = languages.style(text.language)
     tokens = list(_read(text, style))
-    if style.indent == FREE and style.wraps:
-        tokens = _without_breaks(tokens, style)
+    if style.wraps and style.indent == FREE:
+        tokens = [token for token in tokens if token.text[0] != BREAK]
     else:
         tokens = list(_statements(tokens, style))
-    if style.python_strings:
+    if text.language == "python":
         tokens = list(_joined_strings(tokens))
+    if style.wraps:
+        spare = _spare_punctuation(tokens, style)
+        tokens = [token for index, token in enumerate(tokens) if index not in spare]
     return tokens
 
 
 def _read(text: Text, style: Style) -> Iterator[Token]:
     # A backslash at the end of a line makes that no break at all.
-    regex = re.compile(rf"\\\n|(\n[ \t]*|(?:(?!\\\n)(?:{style.token})))")
+    regex = re.compile(rf"\\\n|(\n[ \t]*|{style.token})")
     yield Token(-1, BREAK + re.split(r"[^ \t]", text.lines[0], maxsplit=1)[0])
     at = 0
     for start, end, is_comment in [*text.spans, (len(text.text), 0, True)]:
@@ -57,62 +90,43 @@ def _read(text: Text, style: Style) -> Iterator[Token]:
             if match[1]:
                 yield Token(match.start(), _number(match[1], style))
         if not is_comment:
-            yield Token(start, STRING + _string(text.text[start:end], style))
+            yield Token(start, _string(text, start, end, style))
         at = end
     yield Token(len(text.text), BREAK)
 
 
 def _number(token: str, style: Style) -> str:
-    """Formatters that wrap lines also respell numbers, as in `0XFF` and `.50`."""
-    if not style.wraps or token[0] not in "0123456789.":
+    """Formatters respell numbers, as in `0XFF` and `.50`."""
+    if not style.repunctuates or token[0] not in "0123456789.":
         return token
-    if re.fullmatch(r"(?a)(?:\d+\.\d*|\.\d+|\d+(?=[eE]))(?:[eE][-+]?\d+)?", token):
+    if re.fullmatch(languages.FLOAT, token):
         return repr(float(token))
     return token.lower()
 
 
-def _string(literal: str, style: Style) -> str:
+def _string(text: Text, start: int, end: int, style: Style) -> str:
     """A string, or a part of one, without the quotes if either kind would do."""
-    if not style.requotes or not re.fullmatch(style.requotes, literal):
-        return literal
+    literal = text.text[start:end]
     match = re.fullmatch(QUOTED, literal)
-    assert match
+    if not match or not re.fullmatch(style.requotes, literal):
+        return STRING + literal
     body = match[2] if match[1] else match[3]
-    return re.sub(r"\\(?:x..|u.{4}|U.{8}|N{[\w -]*}|.)", _escape, body)
-
-
-def _escape(match: re.Match[str]) -> str:
-    escape = match[0]
-    if escape[1] in "'\"":
-        return escape[1]
-    return escape[:2] + escape[2:].lower()
-
-
-def _without_breaks(tokens: list[Token], style: Style) -> list[Token]:
-    """Drop line breaks, but for those that end a directive or a bare `return`."""
-    kept = []
-    in_directive = False
-    for token, following in zip(tokens, tokens[1:]):
-        if token.text == "return" and following.text[0] in ";}\n":
-            kept.append(Token(token.offset, "return;"))
-        elif token.text[0] != BREAK:
-            kept.append(token)
-        else:
-            if in_directive:
-                kept.append(Token(token.offset, BREAK))
-            in_directive = style.has_directives and following.text == "#"
-    return kept
+    # Prettier takes the quotes off an object's key.
+    is_key = text.text.startswith(":", end) and body.isidentifier()
+    if is_key and style.repunctuates and style.indent == FREE:
+        return body
+    body = re.sub(r"\\[xuU][0-9A-Fa-f]+", lambda escape: escape[0].lower(), body)
+    return STRING + re.sub(r"""\\(['"])""", r"\1", body)
 
 
 def _statements(tokens: list[Token], style: Style) -> Iterator[Token]:
-    """Put a break before each statement that gives its level, and one at the end."""
+    """Put a token that gives its level before each statement, and a break after it."""
     widths: list[int] = []
     for indent, line in _lines(tokens, style):
         width = len(indent.expandtabs())
         while widths and widths[-1] >= width:
             widths.pop()
-        levels = {FREE: "", EXACT: indent}
-        level = levels.get(style.indent, " " * len(widths))
+        level = {FREE: "", EXACT: indent}.get(style.indent, " " * len(widths))
         widths.append(width)
         yield Token(line[0].offset, level)
         yield from _split(line, level) if style.wraps else line
@@ -138,10 +152,9 @@ def _split(line: list[Token], level: str) -> Iterator[Token]:
     awaits_block = line[0].text in COMPOUND.split()
     depth = 0
     for token in line:
+        yield token
         depth += _opens(token)
         opens_block = awaits_block and depth == 0 and token.text == ":"
-        if token.text != ";":
-            yield token
         if opens_block:
             awaits_block, level = False, level + " "
         if (opens_block or token.text == ";") and token is not line[-1]:
@@ -149,32 +162,120 @@ def _split(line: list[Token], level: str) -> Iterator[Token]:
 
 
 def _opens(token: Token) -> int:
-    return {"(": 1, "[": 1, "{": 1, ")": -1, "]": -1, "}": -1}.get(token.text, 0)
+    if token.text in OPENERS:
+        return 1
+    return -1 if token.text in CLOSERS else 0
 
 
 def _joined_strings(tokens: list[Token]) -> Iterator[Token]:
-    """Join Python's adjacent strings, and drop the spacing in its docstrings."""
-    previous = ""
-    run: list[Token] = []
-    for token, following in zip(tokens, [*tokens[1:], Token(0, "")]):
-        is_prefix = following.text.startswith(STRING) and token.text.lower() in PREFIXES
-        if is_prefix or token.text.startswith(STRING):
-            run.append(token)
+    """Join Python's adjacent strings and their prefixes, and respace docstrings."""
+    for is_string, indexes in groupby(range(len(tokens)), lambda n: _quotes(tokens, n)):
+        run = list(indexes)
+        if not is_string:
+            yield from (tokens[index] for index in run)
             continue
-        if run:
-            stands_alone = not previous.strip(" ") and token.text == BREAK
-            yield _joined(run, stands_alone)
-            run = []
-        previous = token.text
-        yield token
+        texts = [tokens[index].text for index in run]
+        body = "".join([text[1:] for text in texts if text[0] == STRING])
+        is_alone = not (tokens[run[0] - 1].text + tokens[run[-1] + 1].text).strip()
+        if is_alone:
+            body = " ".join(body.split())
+        # An f-string's fields are tokens of their own, so its `f` says nothing.
+        letters = set(texts[0].partition(STRING)[0].lower()) - set("fu")
+        prefix = "".join(sorted(letters))
+        yield Token(tokens[run[0]].offset, STRING + prefix + STRING + body)
 
 
-def _joined(run: list[Token], is_docstring: bool) -> Token:
-    """One token for strings and their prefixes."""
-    body = "".join([text[1:] for _, text in run if text.startswith(STRING)])
-    letters = "".join([text for _, text in run if not text.startswith(STRING)])
-    # An f-string's fields are tokens of their own, so only `b` and `r` say anything.
-    prefix = "".join([letter for letter in "br" if letter in letters.lower()])
-    if is_docstring:
-        body = " ".join(body.split())
-    return Token(run[0].offset, STRING + prefix + STRING + body)
+def _quotes(tokens: list[Token], index: int) -> bool:
+    """Is the token a string, or the prefix of one?"""
+    if tokens[index].text.lower() in ("b", "f", "r", "u", "br", "rb", "fr", "rf"):
+        index += 1
+    return tokens[index].text.startswith(STRING)
+
+
+def _spare_punctuation(tokens: list[Token], style: Style) -> set[int]:
+    """The indexes of the commas, semicolons and parentheses that make no difference."""
+    texts = [*_unambiguous(tokens), "", ""]  # Each bracket needs two neighbours.
+    spare = set()
+    if style.repunctuates:
+        spare = {index for index, text in enumerate(texts) if text == ";"}
+    for group in _groups(texts):
+        if _has_spare_comma(group, texts):
+            spare.add(group.closer - 1)
+            group.inside.pop()
+        if style.repunctuates and _is_redundant(group, texts):
+            spare.update((group.opener, group.closer))
+        # In `if (ok);` the semicolon is the whole body. A `do` loop ends like that.
+        two_before = texts[group.opener - 2], texts[group.opener - 1]
+        if two_before[1] in ("if", "for", "while") and two_before != ("}", "while"):
+            spare.discard(group.closer + 1)
+    return spare
+
+
+def _unambiguous(tokens: list[Token]) -> Iterator[str]:
+    """Each token's text, respelt where it only looks like a keyword or an operator."""
+    previous, in_loop = "", False
+    for _, text in tokens:
+        if previous in (".", "?.") and text.isidentifier():
+            text = "name"  # As in `promise.catch(...)`.
+        elif in_loop and text in ("in", "of", ";"):
+            in_loop = False
+            text = ";" if text == ";" else "from"  # `for x in xs` compares nothing.
+        in_loop = in_loop or text == "for"
+        previous = text
+        yield text
+
+
+def _groups(texts: list[str]) -> Iterator[Group]:
+    stack = [Group(0, 0, [], False)]
+    for index, text in enumerate(texts):
+        if text in CLOSERS and len(stack) > 1:
+            yield stack.pop()._replace(closer=index)
+            continue
+        stack[-1].inside.append(text)
+        if text in OPENERS:
+            stack.append(Group(index, index, [], len(stack) > 1))
+
+
+def _has_spare_comma(group: Group, texts: list[str]) -> bool:
+    """Does it end in a comma, other than the one that makes `(x,)` a tuple?"""
+    if texts[group.closer - 1] != ",":
+        return False
+    if texts[group.opener] != "(" or group.inside.count(",") > 1:
+        return True
+    before, after = texts[group.opener - 1], texts[group.closer + 1]
+    return _ends_value(before) or before in ("import", "with") or after == "=>"
+
+
+def _is_redundant(group: Group, texts: list[str]) -> bool:
+    """Is it a pair of parentheses without which the code would mean the same?"""
+    before, after = texts[group.opener - 1], texts[group.closer + 1]
+    if texts[group.opener] != "(":
+        return False
+    if not group.inside:
+        return texts[group.opener - 2] in ("class", "new")
+    if _ends_value(before):
+        return False
+    inner = min([LEVEL.get(text, CALL) for text in group.inside])
+    if inner == COMMA and before != "for" and group.is_nested:
+        return False
+    return _binds_tighter(inner, before, after)
+
+
+def _binds_tighter(inner: int, before: str, after: str) -> bool:
+    """Does an expression hold together between these two tokens?"""
+    if inner == COMMA:
+        # A tuple needs no parentheses where it is all of one side of a statement.
+        neighbours = ({before} - {"=", "yield"}) | ({after} - {"=", ":"})
+        return neighbours.isdisjoint([*LEVEL, *OPENERS])
+    left = LEVEL.get(before, COMMA)
+    right = CALL if after in ("(", "[") else LEVEL.get(after, COMMA)
+    if inner == left >= COMPARISON or inner == right == COMPARISON:
+        return False
+    return inner >= max(left, right)
+
+
+def _ends_value(text: str) -> bool:
+    """Would a parenthesis after this token be a call?"""
+    if text in LEVEL or text in KEYWORDS.split():
+        return False
+    return text in CLOSERS or text.startswith(STRING) or text.isidentifier()
