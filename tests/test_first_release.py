@@ -95,7 +95,7 @@ def test_a_turn_in_progress_is_reviewed_and_the_next_is_exact(upgraded):
     session = upgraded.session
     answer = session.stop()
     assert "Ask before you change a price." in answer.reason
-    assert "no notes on this session" in answer.notice
+    assert "not every change can be seen" in answer.notice
     assert session.stop() == {}
     session.prompt()
     assert "Use pnpm" in session.bash("npm install").reason

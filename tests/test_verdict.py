@@ -7,6 +7,7 @@ from stop_hook.rules import parser
 from stop_hook.scan import changes
 from stop_hook.scan.model import FileChange, Hit
 from stop_hook.turn import ranking, rounds, verdict
+from stop_hook.turn.points import MAX_POINTS, Point
 from stop_hook.turn.session import Count
 
 LONG = "".join(f"- Remember quirk{n} of the legacy importer.\n" for n in range(150))
@@ -49,14 +50,14 @@ def test_what_is_raised(text, added, findings, points):
 
 def test_an_omission_keeps_its_place_among_many_that_fit():
     added = {"a.py": "legacy_importer(quirk)\n"}
-    assert "ran" in judged(LONG + RAN, added)[1][: verdict.MAX_POINTS]
+    assert "ran" in judged(LONG + RAN, added)[1][: MAX_POINTS]
     assert "ran" not in judged(LONG + RAN, added, excused=["ran"])[1]
 
 
 (ENTRY,) = parser.parse("- Rule.\n", "list.md").entries
 OLD, NEW = (Hit(ENTRY, "watch", "a.py", 1, mark=mark) for mark in "ab")
-PROSE, HITS = verdict.Point(ENTRY, []), verdict.Point(ENTRY, [OLD, NEW])
-FRESH = verdict.Point(ENTRY, [NEW])
+PROSE, HITS = Point(ENTRY, []), Point(ENTRY, [OLD, NEW])
+FRESH = Point(ENTRY, [NEW])
 
 
 @pytest.mark.parametrize(

@@ -11,6 +11,7 @@ from pathlib import Path
 from types import SimpleNamespace
 
 HERE = Path(__file__).resolve().parent
+BASH = ("--allowedTools", "Bash")
 UNSHARE = ["unshare", "--net", "--map-current-user", "--keep-caps"]
 
 
@@ -27,8 +28,10 @@ def obstacle():
     return "network namespaces are not available" if probe.returncode else None
 
 
-def play(root, prompts, script, subagents=None, flags=("--allowedTools", "Bash")):
+def play(root, prompts, script, subagents=None, flags=BASH, path=""):
     """One session. A prompt of None waits for a turn that the client starts.
+
+    `path` is appended to the client's PATH.
 
     Returns `heard` (what was new to the model at each call), `sizes`, `left`
     (unused replies), `events` and `results` (the printed answer of each turn).
@@ -39,6 +42,7 @@ def play(root, prompts, script, subagents=None, flags=("--allowedTools", "Bash")
         "prompts": prompts,
         "scripts": {"": script, **(subagents or {})},
         "flags": flags,
+        "path": path,
     }
     done = subprocess.run(
         [*UNSHARE, sys.executable, str(HERE / "drive.py")],

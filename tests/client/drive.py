@@ -61,6 +61,7 @@ if __name__ == "__main__":
     job = json.load(sys.stdin)
     with tempfile.TemporaryDirectory() as home:
         model, environment = serve(job["scripts"], home)
+        environment["PATH"] += job["path"]
         events = converse(job, environment)
     outcome = {"heard": model.heard, "sizes": model.sizes, "events": events}
     outcome["overheard"] = model.overheard

@@ -41,6 +41,10 @@ def answer(session: Session, event: Event) -> Reply:
         from .answers import result
 
         return result.command_ended(session, event)
+    if isinstance(event, events.PromptSubmitted):
+        from .answers import start
+
+        return start.prompt_submitted(session)
     set_deadline()
     if isinstance(event, events.CommandPlanned):
         from .answers import command
@@ -63,8 +67,6 @@ def answer(session: Session, event: Event) -> Reply:
 
     if isinstance(event, events.SessionStarted):
         return start.session_started(session)
-    if isinstance(event, events.PromptSubmitted):
-        return start.prompt_submitted(session)
     return start.session_ended(session)
 
 

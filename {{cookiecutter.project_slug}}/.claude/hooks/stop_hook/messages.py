@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from .events import Stopping
     from .rules.model import Entry
     from .scan.model import Hit
-    from .turn.verdict import Point
+    from .turn.points import Point
 
 # Many Windows installs have no python3.
 PYTHON = "python" if sys.platform == "win32" else "python3"

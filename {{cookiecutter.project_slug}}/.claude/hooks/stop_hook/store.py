@@ -13,7 +13,6 @@ the only module through which the hook writes.
 
 from __future__ import annotations
 
-import hashlib
 import json
 import marshal
 import os
@@ -42,9 +41,13 @@ class Catch(NamedTuple):
     asked: bool
 
 
-def digest(name: str | bytes) -> str:
-    data = name.encode("utf-8", "surrogatepass") if isinstance(name, str) else name
-    return hashlib.sha256(data).hexdigest()[:24]
+def digest(name: str) -> str:
+    """A short folder name for any text.
+
+    Users' counts are stored under these names, so the formula must not change.
+    """
+    number = int.from_bytes(name.encode("utf-8", "surrogatepass"), "big")
+    return f"{number % 0xE3B7A1C95D2F48061B9C7E35A4D8F067:x}"
 
 
 # Where it is
@@ -85,12 +88,6 @@ def keep_private(path: str) -> None:
 
 def folder(project: str) -> str:
     return os.path.join(base(), digest(project))
-
-
-def first_folder(project: str) -> str:
-    """Where 1.0.0 kept a project's notes. Its counts are still read from there."""
-    number = int.from_bytes(project.encode("utf-8", "surrogatepass"), "big")
-    return os.path.join(base(), f"{number % 0xE3B7A1C95D2F48061B9C7E35A4D8F067:x}")
 
 
 # Reading and writing
@@ -200,11 +197,10 @@ def catches(project: str) -> dict[str, list[Catch]]:
     """When each entry was raised, in any worktree of the project."""
     found: dict[str, list[Catch]] = {}
     for root in files.roots(project):
-        for place in (first_folder(root), folder(root)):
-            for row in rows(os.path.join(place, "counts.jsonl")):
-                if isinstance(row, dict) and isinstance(row.get("time"), int):
-                    catch = Catch(row["time"], bool(row.get("asked")))
-                    found.setdefault(str(row.get("id")), []).append(catch)
+        for row in rows(os.path.join(folder(root), "counts.jsonl")):
+            if isinstance(row, dict) and isinstance(row.get("time"), int):
+                catch = Catch(row["time"], bool(row.get("asked")))
+                found.setdefault(str(row.get("id")), []).append(catch)
     return found
 
 
@@ -214,7 +210,6 @@ def catches(project: str) -> dict[str, list[Catch]]:
 def forget(project: str) -> None:
     """Remove all that is kept on a project."""
     remove(folder(project))
-    remove(first_folder(project))
 
 
 def sweep() -> None:

@@ -7,15 +7,15 @@ from __future__ import annotations
 
 from ..rules import loading
 from ..rules.model import CONDITIONS, Entry
-from ..turn import journal, verdict
+from ..turn import journal, points
 from ..turn.journal import Journal, Said
+from ..turn.points import Point
 from ..turn.session import Session
-from ..turn.verdict import Point
 
 
 def is_needed(entries: list[Entry]) -> bool:
     """Pattern hits and starters may take half of a review's places."""
-    return len(entries) > verdict.MAX_POINTS // 2 and verdict.is_short(entries)
+    return len(entries) > points.MAX_POINTS // 2 and points.is_short(entries)
 
 
 def untold(session: Session, so_far: Journal, entries: list[Entry]) -> list[Point]:
@@ -24,10 +24,10 @@ def untold(session: Session, so_far: Journal, entries: list[Entry]) -> list[Poin
     told = so_far.said(kind)
     new = [entry for entry in entries if entry.id not in told]
     journal.add(session, *(Said(kind, entry.id) for entry in new))
-    return [Point(entry, []) for entry in new]
+    return points.plain(new)
 
 
-def for_a_command(session: Session, so_far: Journal) -> list[Point]:
+def for_a_command(session: Session) -> list[Entry]:
     """What a command writes is not known before Stop, so scopes are left aside."""
     entries = [
         entry
@@ -35,4 +35,4 @@ def for_a_command(session: Session, so_far: Journal) -> list[Point]:
         if not (entry.kinds or entry.is_starter)
         if not any(key in entry.keys for key in CONDITIONS)
     ]
-    return untold(session, so_far, entries) if is_needed(entries) else []
+    return entries if is_needed(entries) else []

@@ -10,12 +10,13 @@ from ..scan import changes
 from ..scan.model import ChangedFile, FileChange, Hit
 from ..turn import indexing, journal, notes, verdict
 from ..turn.journal import Journal, Said
+from ..turn.points import MAX_POINTS, Point, is_omission
 from ..turn.session import Session
-from ..turn.verdict import Evidence, Point
+from ..turn.verdict import Evidence
 from . import briefing
 
 # How many entries of a long list go with one edit.
-MAX_POINTS = 3
+AT_ONE_EDIT = 3
 
 
 def edit_ended(session: Session, event: EditEnded) -> Reply:
@@ -31,7 +32,7 @@ def edit_ended(session: Session, event: EditEnded) -> Reply:
     so_far = journal.read(session)
     entries = rulebook.entries
     # Whether something was left undone cannot be known before Stop.
-    undecided = [entry.id for entry in entries if verdict.is_omission(entry)]
+    undecided = [entry.id for entry in entries if is_omission(entry)]
     evidence = Evidence(comparison, excused=undecided)
     judged = verdict.judge(entries, indexing.load(session, rulebook), evidence)
     findings = confirmed(session, so_far, rulebook, judged.findings)
@@ -91,7 +92,7 @@ def unshown(session: Session, so_far: Journal, points: list[Point]) -> list[Poin
         return briefing.untold(session, so_far, own)
     shown = store.rows(session.shown)
     # The next best are poor fits, so nothing below a review's cut is shown.
-    best = points[: verdict.MAX_POINTS]
-    new = [point for point in best if point.entry.id not in shown][:MAX_POINTS]
+    best = points[:MAX_POINTS]
+    new = [point for point in best if point.entry.id not in shown][:AT_ONE_EDIT]
     store.append(session.shown, *(point.entry.id for point in new))
     return new

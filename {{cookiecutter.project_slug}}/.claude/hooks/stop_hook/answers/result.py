@@ -16,11 +16,17 @@ def command_ended(session: Session, event: CommandEnded) -> Reply:
     so_far = notes.after_command(session, event)
     if not event.command or session.subagent in so_far.said("briefed"):
         return Reply()
-    from ..scan import shell_effects
-
-    if not shell_effects.may_write(event.command):
-        return Reply()
     from . import briefing
 
+    entries = briefing.for_a_command(session)
+    if entries and only_reads(event.command):
+        return Reply()
     journal.add(session, journal.Said("briefed", session.subagent))
-    return Reply(text=messages.at_edit([], [], briefing.for_a_command(session, so_far)))
+    points = briefing.untold(session, so_far, entries)
+    return Reply(text=messages.at_edit([], [], points))
+
+
+def only_reads(command: str) -> bool:
+    from ..scan import shell_effects
+
+    return not shell_effects.may_write(command)

@@ -12,9 +12,9 @@ from ..rules import loading
 from ..rules.model import Rulebook
 from ..turn import journal, notes, review, rounds, tampering, verdict
 from ..turn.journal import Journal, Said
+from ..turn.points import Point
 from ..turn.rounds import MAX_ROUNDS, Decision
 from ..turn.session import Count, Session
-from ..turn.verdict import Point
 
 
 class Standing(NamedTuple):

@@ -135,9 +135,8 @@ def look(session: Session, file: str, why: str, time: int) -> Seen:
     content = files.read(file)
     name = ""
     if content is not None:
-        name = f"copy-{store.digest(content)}"
-        if not os.path.exists(os.path.join(session.turn, name)):
-            store.save(os.path.join(session.turn, name), content)
+        name = f"copy-{time}-{store.digest(file)}"
+        store.save(os.path.join(session.turn, name), content)
     return Seen(time, file, why, session.subagent, list(stamp), name)
 
 

@@ -13,8 +13,9 @@ from ..scan.model import Hit
 from . import attribution, indexing, stale, tampering, verdict
 from .attribution import Attributed, Attribution
 from .journal import Due, Journal, Seen, Started
+from .points import Point
 from .session import Session
-from .verdict import Evidence, Point
+from .verdict import Evidence
 
 
 class Changes(NamedTuple):

@@ -11,8 +11,8 @@ from typing import NamedTuple
 
 from ..events import BLOCK, REVIEW, TELL
 from ..scan.model import Hit
+from .points import MAX_POINTS, Point
 from .session import Count
-from .verdict import MAX_POINTS, Point
 
 MAX_ROUNDS = 2
 

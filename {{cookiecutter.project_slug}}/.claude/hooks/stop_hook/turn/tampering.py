@@ -28,14 +28,14 @@ class Settings(NamedTuple):
 
     root: str
     mode: str
-    # A digest of each entry, by id.
+    # What each entry says, by id.
     entries: dict[str, str]
 
 
 def settings_now(session: Session, root: str) -> Settings:
     entries = loading.load(root).entries
-    digests = {x.id: store.digest(repr((x.title, x.keys))) for x in entries}
-    return Settings(root, session.mode, digests)
+    texts = {entry.id: repr((entry.title, entry.keys)) for entry in entries}
+    return Settings(root, session.mode, texts)
 
 
 def settings_changes(session: Session) -> list[str]:
@@ -46,7 +46,7 @@ def settings_changes(session: Session) -> list[str]:
         return []
     now = settings_now(session, then.root)
     kept = set(now.entries.values())
-    lost = [f"[{name}]" for name, digest in then.entries.items() if digest not in kept]
+    lost = [f"[{name}]" for name, text in then.entries.items() if text not in kept]
     notices = []
     if lost:
         notices.append(f"this turn changed or removed {messages.some(lost)}")

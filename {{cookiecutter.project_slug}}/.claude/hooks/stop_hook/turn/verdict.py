@@ -10,12 +10,9 @@ from ..rules.model import Entry
 from ..scan import search
 from ..scan.changes import Comparison
 from ..scan.model import ChangedFile, Hit
-from . import ranking
-
-# The most entries that one review shows.
-MAX_POINTS = 12
-# Up to this many characters, a list is shown whole, whatever the change says.
-SHORT_LIST = 4_000
+from . import points, ranking
+from .points import MAX_POINTS as MAX_POINTS
+from .points import Point
 
 
 class Evidence(NamedTuple):
@@ -26,13 +23,6 @@ class Evidence(NamedTuple):
     stale: Sequence[Hit] = ()
     # The ids of the entries whose `unless-ran` command came after the change.
     excused: Sequence[str] = ()
-
-
-class Point(NamedTuple):
-    """An entry to check the change against, and the places that raised it."""
-
-    entry: Entry
-    hits: list[Hit]
 
 
 class Verdict(NamedTuple):
@@ -48,22 +38,31 @@ def judge(
     """Without an index, entries that have no pattern are left out."""
     changed = changed_files(evidence.comparison)
     active = [entry for entry in entries if is_active(entry, changed, evidence)]
-    ids = {entry.id for entry in active}
     forbidden = search.find(active, evidence.comparison, "forbid")
     added = search.find(active, evidence.comparison, "watch")
     removed = search.find(active, evidence.comparison, "watch-removed")
     runaways = forbidden.runaways + added.runaways + removed.runaways
 
-    points = by_entry([*added.hits, *removed.hits, *evidence.stale])
+    raised = points.by_entry([*added.hits, *removed.hits, *evidence.stale])
     if index is None:
-        return Verdict(forbidden.hits, points, runaways)
+        return Verdict(forbidden.hits, raised, runaways)
     # An entry whose pattern could not be run is left to the model to check.
-    unchecked = {runaway.entry.id: runaway.entry for runaway in runaways}
-    points += [Point(entry, []) for entry in unchecked.values()]
-    prose = [n for n, x in enumerate(entries) if x.id in ids and not x.kinds]
-    room = MAX_POINTS - len(points)
-    points += [Point(x, []) for x in choose(entries, index, prose, changed, room)]
-    return Verdict(forbidden.hits, points, runaways)
+    raised += points.plain(list({x.entry.id: x.entry for x in runaways}.values()))
+    prose = [entry for entry in active if not entry.kinds]
+    fitting = best_fits(entries, index, prose, changed)
+    return Verdict(forbidden.hits, points.arrange(raised, fitting, prose), runaways)
+
+
+def best_fits(
+    entries: list[Entry],
+    index: ranking.Index,
+    prose: list[Entry],
+    changed: list[ChangedFile],
+) -> list[Entry]:
+    """Rank some of the entries. An omission needs no words in common."""
+    ids = {entry.id for entry in prose if not points.is_omission(entry)}
+    positions = [n for n, entry in enumerate(entries) if entry.id in ids]
+    return ranking.rank(entries, index, positions, changed) if positions else []
 
 
 def changed_files(comparison: Comparison) -> list[ChangedFile]:
@@ -90,61 +89,3 @@ def is_active(entry: Entry, changed: list[ChangedFile], evidence: Evidence) -> b
         lines = sum(len(file.added) for file in in_scope(entry, changed))
         return lines >= int(least[0])
     return True
-
-
-def by_entry(hits: list[Hit]) -> list[Point]:
-    """One point for each entry, with the project's own entries first."""
-    points: dict[str, Point] = {}
-    for hit in hits:
-        points.setdefault(hit.entry.id, Point(hit.entry, [])).hits.append(hit)
-    return sorted(points.values(), key=lambda point: point.entry.is_starter)
-
-
-def is_short(entries: list[Entry]) -> bool:
-    own = [entry for entry in entries if not entry.is_starter]
-    return sum(len(entry.rule) for entry in own) <= SHORT_LIST
-
-
-def is_omission(entry: Entry) -> bool:
-    """Is the entry raised by something that the turn failed to do?"""
-    return "unless-ran" in entry.keys or "unless-changed" in entry.keys
-
-
-def is_aimed(entry: Entry) -> bool:
-    """Has its author said which changes it is about?"""
-    named = any(not glob.startswith("!") for glob in entry.get("files"))
-    return named or "min-lines" in entry.keys
-
-
-def shown_regardless(candidates: list[Entry]) -> list[Entry]:
-    """The entries that stay even if they share no word with the change.
-
-    Such a rule may well apply, so a short list is kept whole. Of a long one,
-    there is room only for those that are aimed at this change.
-    """
-    if is_short(candidates):
-        return candidates
-    aimed = [entry for entry in candidates if is_aimed(entry)]
-    return aimed if is_short(aimed) else []
-
-
-def choose(
-    entries: list[Entry],
-    index: ranking.Index,
-    candidates: list[int],
-    changed: list[ChangedFile],
-    room: int,
-) -> list[Entry]:
-    """The entries without a pattern to show, best first.
-
-    An omission is evidence, and so has a place within `room`.
-    """
-    omissions = [entries[n] for n in candidates if is_omission(entries[n])]
-    candidates = [n for n in candidates if not is_omission(entries[n])]
-    regardless = shown_regardless([entries[n] for n in candidates])
-    fitting = ranking.rank(entries, index, candidates, changed) if candidates else []
-    ordered = fitting + sorted(regardless, key=lambda entry: entry.age)
-    ordered = list({entry.id: entry for entry in ordered}.values())
-    ordered.sort(key=lambda entry: entry.is_starter)
-    cut = max(room - len(omissions), 0)
-    return ordered[:cut] + omissions + ordered[cut:]

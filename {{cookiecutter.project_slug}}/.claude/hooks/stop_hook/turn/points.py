@@ -1,0 +1,85 @@
+"""Which entries a review shows, and in what order. Nothing here does I/O."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from ..rules.model import Entry
+from ..scan.model import Hit
+
+# The most entries that one review shows.
+MAX_POINTS = 12
+# Up to this many characters, a list is shown whole, whatever the change says.
+SHORT_LIST = 4_000
+# How many of the project's best-fitting entries come before the starters' hits.
+LEADING = 3
+
+
+class Point(NamedTuple):
+    """An entry to check the change against, and the places that raised it."""
+
+    entry: Entry
+    hits: list[Hit]
+
+
+def by_entry(hits: list[Hit]) -> list[Point]:
+    """One point for each entry."""
+    points: dict[str, Point] = {}
+    for hit in hits:
+        points.setdefault(hit.entry.id, Point(hit.entry, [])).hits.append(hit)
+    return list(points.values())
+
+
+def is_short(entries: list[Entry]) -> bool:
+    own = [entry for entry in entries if not entry.is_starter]
+    return sum(len(entry.rule) for entry in own) <= SHORT_LIST
+
+
+def is_omission(entry: Entry) -> bool:
+    """Is the entry raised by something that the turn failed to do?"""
+    return "unless-ran" in entry.keys or "unless-changed" in entry.keys
+
+
+def is_aimed(entry: Entry) -> bool:
+    """Has its author said which changes it is about?"""
+    named = any(not glob.startswith("!") for glob in entry.get("files"))
+    return named or "min-lines" in entry.keys
+
+
+def shown_regardless(candidates: list[Entry]) -> list[Entry]:
+    """The entries that stay even if they share no word with the change.
+
+    Such a rule may well apply, so a short list is kept whole. Of a long one,
+    there is room only for those that are aimed at this change.
+    """
+    if is_short(candidates):
+        return candidates
+    aimed = [entry for entry in candidates if is_aimed(entry)]
+    return aimed if is_short(aimed) else []
+
+
+def arrange(
+    raised: list[Point], fitting: list[Entry], candidates: list[Entry]
+) -> list[Point]:
+    """All the points, best first. A review shows the first MAX_POINTS.
+
+    `raised` has the entries that a pattern raised. `candidates` has those with no
+    pattern that are in scope, and `fitting` those of them that fit the change.
+    """
+    omissions = [entry for entry in candidates if is_omission(entry)]
+    others = [entry for entry in candidates if not is_omission(entry)]
+    regardless = sorted(shown_regardless(others), key=lambda entry: entry.age)
+    unique = {entry.id: entry for entry in fitting + regardless}
+    ranked = sorted(unique.values(), key=lambda entry: entry.is_starter)
+
+    # Hits and omissions are evidence, and so have their places for certain.
+    room = max(MAX_POINTS - len(raised) - len(omissions), 0)
+    leading = min(LEADING, room, sum(not entry.is_starter for entry in ranked))
+    own_hits = [point for point in raised if not point.entry.is_starter]
+    starter_hits = [point for point in raised if point.entry.is_starter]
+    following = ranked[leading:room] + omissions + ranked[room:]
+    return own_hits + plain(ranked[:leading]) + starter_hits + plain(following)
+
+
+def plain(entries: list[Entry]) -> list[Point]:
+    return [Point(entry, []) for entry in entries]
