@@ -43,7 +43,7 @@ BREAKS = {
     "no file matches `scr/`": f"echo '- R.\n  - files: `scr/`' >> {LIST}",
     "install-hook": "pre-commit uninstall",
     "check --staged": "git config core.hooksPath .githooks",
-    "line to .husky/pre-commit:": "git config core.hooksPath .husky/_",
+    "line to .husky/pre-commit:": "mkdir .husky; git config core.hooksPath .husky/_",
     "lacks the hook `mistakes`": "echo 'repos: []' > .pre-commit-config.yaml",
     "is invalid": "echo '  - oops' >> .pre-commit-config.yaml",
     "does not ignore": "rm .claude/.gitignore; touch .claude/mistakes.local.md",

@@ -129,6 +129,14 @@ def test_the_command_for_a_config_that_git_does_not_run_yet(name, text, tmp_path
     assert commit(project, "without_a_config.py", "") == ""
 
 
+def test_pre_commit_is_not_trusted_with_a_config_that_it_does_not_read(tmp_path):
+    setup = "pre-commit install --allow-missing-config"
+    project, output = adopt(tmp_path, {YML: THEIR_YAML}, setup)
+    assert [gap.fault for gap in gaps(project)] == [f"pre-commit does not read {YML}"]
+    project.sh(" && ".join(to_copy(output)))
+    assert_checked(project)
+
+
 def test_prek_reaches_a_package_through_its_own_config(tmp_path):
     top = repo(tmp_path / "repo", {TOML: THEIR_TOML, "my api/app.py": ""})
     top.sh("prek install")

@@ -185,3 +185,10 @@ def test_stages_are_named_only_to_override_a_default(default, stages):
 def test_what_cannot_be_merged_is_refused(text, message):
     with pytest.raises(Problem, match=f"^{CONFIG}{message}"):
         precommit.merge(text, SHIPPED, None)
+
+
+def test_the_text_to_add_by_hand_is_one_line_that_holds_our_hook():
+    with pytest.raises(Problem) as refusal:
+        precommit.merge("repos: null\n", SHIPPED, None)
+    (line,) = str(refusal.value).split("again: ")[1].splitlines()
+    assert precommit.our_hook(f"repos:\n- {line}\n") == precommit.our_hook(SHIPPED)

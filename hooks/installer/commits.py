@@ -73,7 +73,7 @@ def connect(plan: Plan) -> Wiring:
             note = (
                 "Git now runs the check without pre-commit, which fails in an agent's "
                 f"sandbox. If you add other hooks to {precommit.PATH}, run:\n"
-                + commits.framework_install(setup)
+                f"pre-commit {commits.INSTALL}"
             )
             steps = [run(project, "pre-commit uninstall")]
             return add_plain_hook(project, Wiring(after=steps, notes=[note]))
@@ -123,15 +123,10 @@ def disconnect(plan: Plan) -> Wiring:
     project, setup, wiring = plan.project, plan.project.setup, Wiring()
     if setup is None or not plan.changes:
         return wiring
-    callers = [setup.hook_path]
     if setup.hook_text == HOOK and not setup.prefix:
-        name = os.path.relpath(callers.pop(), project.root)
+        name = os.path.relpath(setup.hook_path, project.root)
         wiring.before.append(Step(f"rm {name}", partial(os.remove, setup.hook_path)))
-    if setup.manager:
-        callers.append(os.path.join(setup.top, setup.manager.file))
-    if setup.prefix:
-        callers += [os.path.join(setup.top, name) for name in CONFIGS]
-    wiring.notes += leftovers(project, setup, callers)
+    wiring.notes += leftovers(project, setup)
     gone = any(c.path == precommit.PATH and c.new is None for c in plan.changes)
     if gone and not setup.prefix:
         if is_lenient_pre_commit(setup):
@@ -143,10 +138,16 @@ def disconnect(plan: Plan) -> Wiring:
     return wiring
 
 
-def leftovers(project: Project, setup: Setup, paths: list[str]) -> list[str]:
+def leftovers(project: Project, setup: Setup) -> list[str]:
     """The calls of the check that the user added, and so has to remove."""
+    names = [] if setup.hook_text == HOOK else [setup.hook_path]
+    if setup.manager:
+        names.append(setup.manager.file)
+    if setup.prefix:
+        names += CONFIGS
+    paths = dict.fromkeys(files.join(setup.top, name) for name in names)
     return [
         f"Delete what runs the check from {os.path.relpath(path, project.root)}."
-        for path in dict.fromkeys(map(os.path.normpath, paths))
+        for path in paths
         if commits.calls_check(files.text(path), setup.prefix)
     ]

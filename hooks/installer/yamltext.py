@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 import re
 import textwrap
 from typing import Any
@@ -82,7 +83,8 @@ def flow(value: Any) -> str:
     line = yaml.safe_dump(
         [value], default_flow_style=True, sort_keys=False, width=float("inf")
     )
-    return line.strip()[1:-1]
+    # YAML would spread a text that holds a line break. JSON is YAML too.
+    return json.dumps(value) if "\n" in line.strip() else line.strip()[1:-1]
 
 
 def append_bracketed(text: str, parent: Span, new: str) -> str:

@@ -27,8 +27,8 @@ TOML, YAML, YML = "prek.toml", ".pre-commit-config.yaml", ".pre-commit-config.ym
 CONFIGS = (TOML, YAML, YML)  # prek reads the first that exists.
 INSTALL_HOOK = f"{COMMAND} install-hook"
 REINSTALL = "run the cookiecutter command again, in this folder"
-# Without this flag, commits fail on every branch that has no config yet.
-ANY_BRANCH = "--allow-missing-config"
+# Without the flag, commits fail on every branch that has no config yet.
+INSTALL = "install --allow-missing-config"
 HOOK = f"""\
 #!/bin/sh
 # Checks commits against .claude/mistakes.md. Written by stop-hook-template.
@@ -42,19 +42,19 @@ class Manager(NamedTuple):
     """A tool that sets up git's hooks from a file in the repo."""
 
     file: str
-    sign: str  # It is in the path or the text of the git hook that the tool sets up.
+    sign_in_file: str  # A regex.
+    sign_in_hook: str  # The path or the text of git's hook has it once the tool ran.
     install: str
 
 
-HUSKY = Manager(".husky/pre-commit", ".husky", "npx husky")
-SIMPLE = Manager("package.json", "SIMPLE_GIT_HOOKS", "npx simple-git-hooks")
-# The managers that are set up in package.json, by their key there.
-IN_PACKAGE = {
-    "simple-git-hooks": SIMPLE,
-    "gitHooks": Manager("package.json", "yorkie", "npm install"),
-    "husky": Manager("package.json", "husky", "npm install"),
-}
-LEFTHOOK_FILES = ("lefthook.yml", "lefthook.yaml", ".lefthook.yml", "lefthook.toml")
+HUSKY = Manager(".husky/pre-commit", "", ".husky", "npx husky")
+MANAGERS = (
+    Manager("lefthook.yml", ":", "lefthook", "lefthook install"),
+    Manager("lefthook.yaml", ":", "lefthook", "lefthook install"),
+    Manager("package.json", r'"gitHooks": *\{', "yorkie", "npm install"),
+    # This one copies the commands into git's hook.
+    Manager("package.json", r'-git-hooks": *\{', "mistakes", "npx simple-git-hooks"),
+)
 
 
 class Setup(NamedTuple):
@@ -97,7 +97,7 @@ def survey(top: str, project: str) -> Setup:
         hook_text=hook_text,
         runs=runs,
         hooks_moved=bool(git.ask(top, "config", "core.hooksPath")),
-        manager=_manager(top, hook_path),
+        manager=_manager(top),
         configs={path: files.text(os.path.join(top, path)) for path in present},
     )
 
@@ -111,17 +111,11 @@ def _configured_commands(top: str) -> str:
     return "".join(git.ask(top, "config", f"hook.{name}.command") for name in names)
 
 
-def _manager(top: str, hook_path: str) -> Manager | None:
-    if HUSKY.sign in files.relative(hook_path, top).split("/"):
+def _manager(top: str) -> Manager | None:
+    if os.path.isdir(os.path.join(top, ".husky")):
         return HUSKY
-    if os.path.isdir(os.path.join(top, HUSKY.sign)):
-        return HUSKY
-    for name in LEFTHOOK_FILES:
-        if os.path.isfile(os.path.join(top, name)):
-            return Manager(name, "lefthook", "lefthook install")
-    package = files.text(os.path.join(top, "package.json"))
-    for key, manager in IN_PACKAGE.items():
-        if re.search(rf'"{key}"\s*:\s*\{{', package):
+    for manager in MANAGERS:
+        if re.search(manager.sign_in_file, files.text(os.path.join(top, manager.file))):
             return manager
     return None
 
@@ -131,7 +125,7 @@ def gaps(setup: Setup) -> list[Gap]:
     if calls_check(setup.runs, setup.prefix):
         return []
     if runner(setup.runs):
-        return _config_gaps(setup, setup.runs)
+        return _config_gaps(setup, runner(setup.runs))
     if setup.manager:
         return _manager_gaps(setup, setup.manager)
     if setup.hook_text or setup.hooks_moved:
@@ -168,33 +162,35 @@ def _without_comments(text: str) -> str:
     return re.sub(r"(?m)^[ \t]*#.*", "", text)
 
 
-def config_read_by(setup: Setup, script: str) -> str:
-    """The config that the pre-commit or prek in a script will read."""
-    if named := re.search(r"""--config[= ]["']?([^\s"')]+)""", script):
-        return named[1]
-    return _first_config(setup) if runner(script) == "prek" else YAML
-
-
-def _first_config(setup: Setup, folder: str = "") -> str:
+def config_in(setup: Setup, folder: str = "") -> str:
+    """The config that counts in a folder. The installer adds our hook to each."""
     paths = [folder + name for name in CONFIGS]
     return next((path for path in paths if path in setup.configs), folder + YAML)
 
 
-def _config_gaps(setup: Setup, script: str) -> list[Gap]:
-    name = config_read_by(setup, script)
-    config = setup.configs.get(name) or files.text(os.path.join(setup.top, name))
-    if calls_check(config, setup.prefix):
+def _config_gaps(setup: Setup, tool: str) -> list[Gap]:
+    name = config_in(setup)
+    if tool == "pre-commit" and YAML in setup.configs:
+        name = YAML
+    elif tool == "pre-commit" and name != YAML and name not in setup.runs:
+        cure = f"run these:\npre-commit uninstall\nprek {INSTALL}"
+        return [Gap(f"pre-commit does not read {name}", cure)]
+    if calls_check(setup.configs.get(name, ""), setup.prefix):
         return []
-    if setup.prefix and config and runner(script) == "prek":
+    if tool == "prek" and name in setup.configs:
         # Unlike pre-commit, prek goes on to the configs in subfolders.
-        name = _first_config(setup, setup.prefix)
+        name = config_in(setup, setup.prefix)
         if calls_check(setup.configs.get(name, "")):
             return []
-    elif setup.prefix or name not in CONFIGS:
-        cure = f"add this line under `repos:` in {_shown(setup, name)}:"
-        fault = f"pre-commit reads only {_shown(setup, name)}, which lacks the check"
-        return [Gap(fault, f"{cure}\n{_config_line(setup.prefix)}")]
-    return [Gap(f"{_shown(setup, name)} lacks the hook `mistakes`", REINSTALL)]
+    return [_lacks_our_hook(setup, name)]
+
+
+def _lacks_our_hook(setup: Setup, config: str) -> Gap:
+    name = _shown(setup, config)
+    cure = REINSTALL
+    if not config.startswith(setup.prefix):  # The installer stays in the project.
+        cure = f"add this line under `repos:` in {name}:\n{_config_line(setup.prefix)}"
+    return Gap(f"{name} lacks the hook `mistakes`", cure)
 
 
 def _config_line(prefix: str) -> str:
@@ -213,7 +209,7 @@ def _manager_gaps(setup: Setup, manager: Manager) -> list[Gap]:
     found = []
     script = files.text(os.path.join(setup.top, manager.file))
     if runner(script):
-        found += _config_gaps(setup, script)
+        found += _config_gaps(setup, runner(script))
     elif not calls_check(script, setup.prefix):
         name = _shown(setup, manager.file)
         everywhere = not git.ignored(setup.top, [setup.prefix + LAUNCHER])
@@ -221,12 +217,9 @@ def _manager_gaps(setup: Setup, manager: Manager) -> list[Gap]:
         where = name if manager == HUSKY else f"the pre-commit commands in {name}"
         cure = f"add this line to {where}:\n{line}"
         found.append(Gap(f"{name} does not run the check", cure))
-    if not setup.runs or manager.sign not in setup.hook_path + setup.runs:
+    if not setup.runs or manager.sign_in_hook not in setup.hook_path + setup.runs:
         fault = f"git does not run {manager.file} in this clone"
         found.append(Gap(fault, f"run this:\n{manager.install}"))
-    elif manager == SIMPLE and not found:
-        # This tool copies the command into git's hook, and that copy lacks the check.
-        found.append(Gap("git's hook is out of date", f"run this:\n{manager.install}"))
     return found
 
 
@@ -252,12 +245,13 @@ def _check_line(prefix: str, everywhere: bool) -> str:
 
 def _missing_hook_gaps(setup: Setup) -> list[Gap]:
     fault = "git has no pre-commit hook in this clone"
-    command = framework_install(setup)
+    has_prek_only = shutil.which("prek") and not shutil.which("pre-commit")
+    tool = "prek" if has_prek_only or config_in(setup) != YAML else "pre-commit"
+    command = f"{tool} {INSTALL}"
     if wants_plain_hook(setup):
         cure = f"run this, or `{command}` if you use that:\n{INSTALL_HOOK}"
         return [Gap(fault, cure)]
-    as_hook = command.replace(" install ", " run ")
-    return [*_config_gaps(setup, as_hook), Gap(fault, f"run this:\n{command}")]
+    return [*_config_gaps(setup, tool), Gap(fault, f"run this:\n{command}")]
 
 
 def wants_plain_hook(setup: Setup) -> bool:
@@ -268,17 +262,6 @@ def wants_plain_hook(setup: Setup) -> bool:
     """
     in_use = hook_ids("\n".join(setup.configs.values()))
     return not setup.prefix and in_use <= {"mistakes"}
-
-
-def framework_install(setup: Setup) -> str:
-    """The command that has git run the repo's config."""
-    config = _first_config(setup)
-    only_prek = shutil.which("prek") and not shutil.which("pre-commit")
-    if config == TOML or only_prek or (config == YML and shutil.which("prek")):
-        return f"prek install {ANY_BRANCH}"
-    if config == YML:
-        return f"pre-commit install {ANY_BRANCH} --config {YML}"
-    return f"pre-commit install {ANY_BRANCH}"
 
 
 def _shown(setup: Setup, path: str) -> str:

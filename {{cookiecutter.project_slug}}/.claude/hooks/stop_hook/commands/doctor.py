@@ -69,26 +69,28 @@ def try_list(project: str) -> Iterator[Gap]:
 
 
 def try_globs(project: str) -> Iterator[Gap]:
-    entries = loading.load(project).entries
-    # A starter may name files that the project does not have yet.
-    seen = {glob for x in entries if x.is_starter for glob in x.get("files")}
-    own = [x for x in entries if x.get("files") and not is_for_all_projects(x)]
+    own = own_globs(loading.load(project).entries)
     paths = selection.every_file(project) if own else []
-    for entry in own:
+    for glob, entry in own.items():
+        if not is_in_use(glob, entry, paths):
+            fault = f"{entry.place}: no file matches `{glob}`"
+            yield Gap(fault, "correct the glob, or remove the entry")
+
+
+def own_globs(entries: list[Entry]) -> dict[str, Entry]:
+    """The globs written for this project, each with the first entry that has it."""
+    # The starters, and a person's list for all projects, may name any kind of file.
+    general = [x for x in entries if x.is_starter or x.file.startswith("~")]
+    excused = {glob for entry in general for glob in entry.get("files")}
+    own: dict[str, Entry] = {}
+    for entry in entries:
         for glob in entry.get("files"):
-            if glob not in seen and not is_in_use(glob, entry, paths):
-                fault = f"{entry.place}: no file matches `{glob}`"
-                yield Gap(fault, "correct the glob, or remove the entry")
-            seen.add(glob)
-
-
-def is_for_all_projects(entry: Entry) -> bool:
-    return entry.file.startswith("~")
+            if glob not in excused and not glob.startswith("!"):
+                own.setdefault(glob, entry)
+    return own
 
 
 def is_in_use(glob: str, entry: Entry, paths: list[str]) -> bool:
-    if glob.startswith("!"):
-        return True
     wanted = [glob]
     if EXTENSION.fullmatch(glob):
         # Of a language's several extensions, one in use is enough.
@@ -155,7 +157,7 @@ def try_commits(project: str) -> Iterator[Gap]:
     if not os.path.isfile(os.path.join(project, commits.LAUNCHER)):
         yield Gap(f"{commits.LAUNCHER} is missing", commits.REINSTALL)
     tool = commits.runner(setup.runs)
-    config = commits.config_read_by(setup, setup.runs)
+    config = commits.config_in(setup)
     if tool and config in setup.configs and (program := shutil.which(tool)):
         words = ["validate-config", config]
         done = subprocess.run([program, *words], cwd=top, capture_output=True)
