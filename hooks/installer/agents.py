@@ -12,8 +12,6 @@ from stop_hook.errors import Problem
 from stop_hook.hosts.wiring import CLAUDE, CODEX, GEMINI, OPTIONAL, Agent
 
 SECONDS = 60
-# Codex allows a session's end no longer, and warns of a higher timeout.
-SECONDS_AT_END = 3
 STOPS = ("Stop", "AfterAgent")
 # The client would otherwise show the whole command, and send it to the model.
 LABEL = "Checking .claude/mistakes.md"
@@ -27,6 +25,8 @@ class Style(NamedTuple):
     label: str
     labelled: tuple[str, ...]
     ticks_per_second: int = 1
+    # The user waits for this one while leaving.
+    seconds_at_end: int = 10
     # What the agent will ask of each user.
     trust: str = ""
 
@@ -37,6 +37,7 @@ STYLES = {
         launcher.by_climbing,
         "statusMessage",
         STOPS,
+        seconds_at_end=3,  # It allows no more, and warns of a higher timeout.
         trust="Codex asks each user to trust the folder and then, under /hooks, each "
         "of our hooks. Until then it skips them.",
     ),
@@ -61,7 +62,7 @@ def shipped(agent: Agent) -> str:
 
 
 def handler(style: Style, event: str) -> dict[str, Any]:
-    seconds = SECONDS_AT_END if event == "SessionEnd" else SECONDS
+    seconds = style.seconds_at_end if event == "SessionEnd" else SECONDS
     fields = {
         "type": "command",
         "command": style.launch(event in ("SessionStart", *STOPS)),

@@ -21,6 +21,11 @@ from .reach import RECORD
 SCRIPT = ".claude/hooks/mistakes.py"
 ANEW = f"delete that handler, then {REINSTALL}"
 SECONDS = 60
+SHELLS = [
+    ("sh", "-c"),
+    ("pwsh", "-NoProfile", "-c"),
+    ("powershell", "-NoProfile", "-c"),
+]
 
 
 class Handler(NamedTuple):
@@ -31,22 +36,18 @@ class Handler(NamedTuple):
 
 
 def faults(project: str) -> Iterator[Gap]:
-    """Most events share one command, which is tried only once."""
-    trials: dict[str, str] = {}
     for agent in wired(project):
         try:
             ours = list(handlers(read(project, agent.config, agent.allows_comments)))
         except json.JSONDecodeError as error:
-            yield Gap(
-                f"{agent.config}:{error.lineno}: {error.msg}", "make it valid JSON"
-            )
+            fault = f"{agent.config}:{error.lineno}: {error.msg}"
+            yield Gap(fault, "make it valid JSON")
             continue
         yield from gaps(agent, ours)
-        for handler in ours:
-            if handler.command not in trials:
-                trials[handler.command] = trial(project, handler.command)
-            if failure := trials[handler.command]:
-                fault = f"{agent.config}: our {handler.event} handler {failure}"
+        # Several events share a command, which is tried once, under the last name.
+        for command, event in {x.command: x.event for x in ours}.items():
+            if failure := trial(project, command):
+                fault = f"{agent.config}: our {event} handler {failure}"
                 yield Gap(fault, f"with Python 3.9+ on the PATH, {ANEW}")
 
 
@@ -101,11 +102,11 @@ def gaps(agent: Agent, ours: list[Handler]) -> Iterator[Gap]:
 
 
 def through_a_shell(command: str) -> list[str]:
-    """The shell that an agent would use. With none, only the script can be tried."""
-    if shell := shutil.which("sh"):
-        return [shell, "-c", command]
-    if shell := shutil.which("pwsh") or shutil.which("powershell"):
-        return [shell, "-NoProfile", "-NonInteractive", "-Command", command]
+    """The first shell that works. With none, only the script can be tried."""
+    for name, *flags in SHELLS:
+        shell = shutil.which(name)
+        if shell and subprocess.call([shell, *flags, "exit 7"]) == 7:
+            return [shell, *flags, command]
     return [sys.executable, "-I", "-S", SCRIPT, "hook"]
 
 

@@ -25,40 +25,30 @@ def parse(data: bytes) -> tuple[Host, Event | None]:
     payload = common.decoded(source)
     if not payload and source.strip() != "{}":
         raise Problem("the event is not a JSON object")
-    host = sender(payload)
+    # The builtin imports only that module, and spares us loading importlib.
+    host: Host = __import__(f"{__name__}.{sender(payload)}", fromlist=["parse"])
     return host, host.parse(payload)
 
 
-def sender(payload: dict[str, Any]) -> Host:
+def sender(payload: dict[str, Any]) -> str:
     """Several agents run the same handler, so only its fields tell them apart.
 
     Codex and Gemini CLI start and end a session just as another agent does, and
     take the same answer.
     """
-    if "conversation_id" in payload or "cursor_version" in payload:
-        from . import cursor
-
-        return cursor
-    if "turn_id" in payload and "prompt_id" not in payload:
-        from . import codex
-
-        return codex
+    fields = payload.keys()
+    if "prompt_id" in fields:
+        return "claude"
+    if fields & {"conversation_id", "cursor_version"}:
+        return "cursor"
+    if "turn_id" in fields:
+        return "codex"
     if common.text(payload, "hook_event_name").startswith(("Before", "After")):
-        from . import gemini
-
-        return gemini
-    if "prompt_id" in payload or not payload.keys() & {"timestamp", "hookEventName"}:
-        return claude
+        return "gemini"
     # Copilot CLI names its transcript only at Stop, and has no id for a call.
-    unlike_copilot = payload.keys() & {
-        "transcript_path",
-        "tool_use_id",
-        "hookEventName",
-    }
-    if "stop_reason" in payload or not unlike_copilot:
-        from . import copilot
-
-        return copilot
-    from . import vscode
-
-    return vscode
+    if "stop_reason" in fields:
+        return "copilot"
+    if "timestamp" in fields:
+        unlike_copilot = fields & {"transcript_path", "tool_use_id", "hookEventName"}
+        return "vscode" if unlike_copilot else "copilot"
+    return "vscode" if "hookEventName" in fields else "claude"

@@ -26,8 +26,7 @@ def parse(payload: Json) -> Event | None:
     tool, call = text(payload, "tool_name"), text(payload, "tool_use_id")
     given = text(part(payload, "tool_input"), "command")
     if tool == "apply_patch":
-        edit = events.EditPlanned if name == "PreToolUse" else events.EditEnded
-        return edit(origin, common.patched(given))
+        return common.edit(origin, common.patched(given), name == "PostToolUse")
     command = given if tool == "Bash" else ""
     if name == "PreToolUse":
         return events.CommandPlanned(origin, call, command, common.DIALECT)
@@ -37,7 +36,7 @@ def parse(payload: Json) -> Event | None:
 
 def exit_status(transcript: str, call: str) -> object:
     """Only the transcript has it. None if it is not there, or not as we know it."""
-    if not (call and os.path.isfile(transcript)):
+    if not os.path.isfile(transcript):
         return None
     try:
         with open(transcript, "rb") as file:

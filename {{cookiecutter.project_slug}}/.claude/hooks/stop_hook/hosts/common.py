@@ -35,7 +35,7 @@ def text(holder: Json, *keys: str) -> str:
     for key in keys:
         value = holder.get(key)
         if value and isinstance(value, str):
-            return value.replace("\0", "")
+            return value.replace("\0", "").encode(errors="replace").decode()
     return ""
 
 
@@ -63,6 +63,11 @@ def outcome_of(status: object) -> str:
     if not isinstance(status, int):
         return events.UNKNOWN
     return events.FAILED if status else events.PASSED
+
+
+def edit(origin: Origin, paths: list[str], has_ended: bool) -> Event:
+    kind = events.EditEnded if has_ended else events.EditPlanned
+    return kind(origin, paths)
 
 
 def moment(name: str, origin: Origin, payload: Json) -> Event | None:

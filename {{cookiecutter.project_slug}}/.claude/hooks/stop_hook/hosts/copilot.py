@@ -9,7 +9,7 @@ from ..events import Event, Origin, Reply
 from . import common
 from .common import Json, part, text
 
-EDIT_TOOLS = ("Write", "Edit", "apply_patch")
+EDIT_TOOLS = ("Write", "Edit")
 # The client ends a command's output with a line in angle brackets.
 EXITED = r"<[^<>]* with exit code (-?\d+)>\s*\Z"
 LEFT_RUNNING = r"<command [^<>]*(?:background|still running)[^<>]*>\s*\Z"
@@ -28,22 +28,17 @@ def parse(payload: Json) -> Event | None:
         name = "SubagentStart"
     if "ToolUse" not in name:
         return common.moment(name, origin, payload)
+    arguments = part(payload, "tool_input")
     if payload.get("tool_name") in EDIT_TOOLS:
-        return edit(name, origin, payload)
-    command = text(part(payload, "tool_input"), "command")
+        # With a GPT model, the tool's whole input is a patch.
+        paths = common.patched(text(payload, "tool_input")) or [text(arguments, "path")]
+        edit = common.edit(origin, paths, name == "PostToolUse")
+        return None if name == "PostToolUseFailure" else edit
+    is_shell = text(payload, "tool_name").lower() in ("bash", "powershell")
+    command = text(arguments, "command") if is_shell else ""
     if name == "PreToolUse":
         return events.CommandPlanned(origin, "", command, common.DIALECT)
     return events.CommandEnded(origin, "", command, outcome(payload))
-
-
-def edit(name: str, origin: Origin, payload: Json) -> Event | None:
-    """With a GPT model, the tool's whole input is a patch."""
-    arguments = part(payload, "tool_input")
-    patch = text(payload, "tool_input") or text(arguments, "input", "patch")
-    paths = common.patched(patch) or [text(arguments, "path")]
-    if name == "PreToolUse":
-        return events.EditPlanned(origin, paths)
-    return events.EditEnded(origin, paths) if name == "PostToolUse" else None
 
 
 def outcome(payload: Json) -> str:

@@ -30,10 +30,9 @@ def parse(payload: Json) -> Event | None:
     if "ToolUse" not in name:
         return common.moment(MOMENTS.get(name, ""), origin, payload)
     if tool in EDIT_TOOLS:
-        edit = events.EditPlanned if name == "preToolUse" else events.EditEnded
         paths = [text(arguments, "file_path", "path")]
-        return None if name == "postToolUseFailure" else edit(origin, paths)
-    if tool != "Shell" and not tool.startswith("MCP:"):
+        return common.edit(origin, paths, name == "postToolUse")
+    if not tool.startswith(("Shell", "MCP:")):
         return None
     call = text(payload, "tool_use_id")
     command = text(arguments, "command") if tool == "Shell" else ""

@@ -30,9 +30,8 @@ def parse(payload: Json) -> Event | None:
     tool, arguments = text(payload, "tool_name"), part(payload, "tool_input")
     result = part(payload, "tool_response")
     if tool in EDIT_TOOLS:
-        edit = events.EditPlanned if name == "BeforeTool" else events.EditEnded
-        paths = [text(arguments, "file_path")]
-        return None if result.get("error") else edit(origin, paths)
+        edit = common.edit(origin, [text(arguments, "file_path")], name == "AfterTool")
+        return None if result.get("error") else edit
     command = ""
     if tool == "run_shell_command":
         command = text(arguments, "command")

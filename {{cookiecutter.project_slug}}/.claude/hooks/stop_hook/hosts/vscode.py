@@ -33,8 +33,7 @@ def parse(payload: Json) -> Event | None:
         return common.moment(name, origin, payload)
     tool, arguments = text(payload, "tool_name"), part(payload, "tool_input")
     if tool in EDIT_TOOLS:
-        edit = events.EditPlanned if name == "PreToolUse" else events.EditEnded
-        return edit(origin, edited(arguments))
+        return common.edit(origin, edited(arguments), name == "PostToolUse")
     if tool not in SHELL_TOOLS and not tool.startswith(OTHER_TOOLS):
         return None
     call = text(payload, "tool_use_id")

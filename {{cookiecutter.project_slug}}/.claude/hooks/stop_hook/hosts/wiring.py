@@ -9,6 +9,8 @@ from __future__ import annotations
 import re
 from typing import NamedTuple
 
+from . import claude
+
 STRING_OR_COMMENT = r'"(?:\\.|[^"\\\n])*"|(//[^\n]*|/\*.*?\*/)'
 
 
@@ -21,10 +23,9 @@ class Agent(NamedTuple):
     allows_comments: bool = False
 
 
-CLAUDE_EDITS = ("Write", "Edit", "MultiEdit", "NotebookEdit")
-CLAUDE_SHELLS = ("Bash", "PowerShell", "Monitor")
-CURSOR_TOOLS = ("Shell", "Delete")
-CLAUDE_TOOLS = (*CLAUDE_EDITS, *CLAUDE_SHELLS, *CURSOR_TOOLS, "mcp__.*")
+# Cursor's own tools, and Copilot's names for MCP tools, which are SERVER-TOOL.
+GUEST_TOOLS = ("Shell", "Delete", ".+-.+")
+CLAUDE_TOOLS = (*claude.EDIT_TOOLS, *claude.SHELL_TOOLS, *GUEST_TOOLS, "mcp__.*")
 CODEX_TOOLS = ("apply_patch", "Bash", "mcp__.*")
 GEMINI_TOOLS = ("write_file", "replace", "run_shell_command", "mcp_.*")
 
