@@ -1,6 +1,7 @@
 """A scripted model on loopback, which speaks the API of whichever client calls."""
 
 import json
+import re
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
@@ -86,7 +87,11 @@ class Model(ThreadingHTTPServer):
             news = [] if is_from_model(message) else [*news, message]
         self.heard.append("\n".join(texts(news)))
         self.tools = request["tools"]
-        return APIS[field](next(self.script, "OFF SCRIPT"), f"call{len(self.heard)}")
+        step = next(self.script, "OFF SCRIPT")
+        if step == "POLL":  # Wait for the command that Codex has left running.
+            session = int(re.search(r"session ID (\d+)", self.heard[-1])[1])
+            step = "write_stdin", {"session_id": session, "yield_time_ms": 30_000}
+        return APIS[field](step, f"call{len(self.heard)}")
 
 
 class Endpoint(BaseHTTPRequestHandler):
