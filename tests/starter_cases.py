@@ -90,6 +90,7 @@ CASES = [
     ("js-focused-test", "clean", "React.Children.only(children)"),
     ("js-eval", "clean", "new FunctionRegistry()"),
     ("js-eval", "clean", "model.eval()"),
+    ("js-eval", "clean", "async eval(expression) {"),
     ("js-eval", "watch", "`${eval(text)}`"),
     ("js-html", "clean", 'el.innerHTML = ""'),
     ("ts-ignore", "watch", "// @ts-ignore only newer compilers complain"),

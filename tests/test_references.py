@@ -68,6 +68,7 @@ def stale(before, after, keys=None):
         ("go", "func (c *Cart) AddItem(n int) {", "c.AddItem(1)", True),
         ("go", "func itemName() {", "func f(itemName string) {\ng(itemName)", False),
         ("rs", "pub(crate) fn add_item(n: u8) {", "cart::add_item(1);", True),
+        ("rs", "fn item_name() {", "let (a, item_name) = f();", False),
         ("java", "public class CartItem {", "new CartItem(1);", True),
         ("rb", "def self.add_item", "Cart.add_item(1)", True),
         ("md", "def add_item():", "add_item()", False),

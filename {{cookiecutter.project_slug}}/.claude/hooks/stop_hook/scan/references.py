@@ -156,7 +156,7 @@ def _provides(text: str, gone: Removed) -> bool:
         return _word(gone.path) not in re.findall(r"[\w-]+", text)
     declared = (
         rf"\b(?:{KEYWORD}|trait|record|object|const|let|var|val|as|for) "
-        rf"(?:<.*> )?(?:\w+\.|[\[{{][\w ,]*)?{name}\b"
+        rf"(?:<.*> )?(?:\w+\.|[(\[{{][\w ,]*)?{name}\b"
         rf"|\b{name}\??(?:: | +:?= )|[(,] ?{name} [a-z*\[]"
         rf"|^\s*(?:async )?{name}\(.*\{{$"
     )
@@ -197,7 +197,9 @@ def _imported(line: GrepLine, path: str) -> str:
     """The module that a line imports, if it may be that file, spelt with slashes."""
     families = {_family(line.path), _family(path)}
     if families == {SCRIPT} and re.match(IMPORT, line.text):
-        quoted = re.search(r"""["'](?:[@~]/|(?=\.))(.*?)(?:\.js)?["']""", line.text)
+        quoted = re.search(
+            r"""["'](?:[@~]/|(?=\.))(.*?)(?:\.[jt]sx?)?["']""", line.text
+        )
         return quoted[1] if quoted else ""
     dotted = re.match(r"\s*(?:from|import) (\.*)([\w.]+)", line.text)
     if families != {PYTHON} or not dotted:
