@@ -86,7 +86,7 @@ def prettier(project, *arguments):
         "isort --check",
         "pylint",
         "mypy --cache-dir /dev/null",
-        "pyupgrade --py315-plus",
+        "pyupgrade --py314-plus",
     ],
 )
 def test_python_tools_pass_our_files_when_given_their_names(strict, command):
@@ -201,6 +201,8 @@ def test_the_line_for_a_hook_that_heeds_no_comment_works(exclude, tmp_path):
         ({".prettierrc": '{"tabWidth": 4}'}, True),
         ({".prettierrc.yaml": "proseWrap: always"}, True),
         ({CONFIG: "- {id: prettier, args: [--prose-wrap=always]}"}, True),
+        ({CONFIG: "- {id: pyupgrade, args: [--py315-plus]}"}, True),
+        ({CONFIG: "- {id: pyupgrade, args: [--py314-plus]}\n- id: ruff-check"}, False),
         ({"package.json": '{"prettier": {"tabWidth": 4}}'}, True),
         ({".prettierrc": "{}", ".editorconfig": "[*]\nindent_size = 4\n"}, True),
         ({".prettierrc": "{}", ".editorconfig": "[*.py]\nindent_size = 4\n"}, False),
@@ -209,7 +211,7 @@ def test_the_line_for_a_hook_that_heeds_no_comment_works(exclude, tmp_path):
         ({".prettierrc": '{"tabWidth": 4}', ".prettierignore": ".claude/\n"}, False),
     ],
 )
-def test_prettier_gets_a_line_only_where_it_needs_one(files, needs_a_line, tmp_path):
+def test_a_tool_gets_a_line_only_where_it_needs_one(files, needs_a_line, tmp_path):
     for name, text in files.items():
         (tmp_path / name).write_text(text)
     assert bool(list(tools.notes(Target(tmp_path), []))) == needs_a_line

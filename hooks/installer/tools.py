@@ -59,6 +59,8 @@ def notes(project: Project, created: list[str]) -> Iterator[str]:
 
 def hook_notes(name: str, config: str, prefix: str) -> Iterator[str]:
     others = [x for x in sorted(hook_ids(config)) if not QUIET_HOOK.fullmatch(x)]
+    if re.search(r"--py3(1[5-9]|[2-9]\d)-plus", config):
+        others.append("pyupgrade")  # It would write syntax that Python 3.9 lacks.
     if not others or re.search(r"\\\.claude|exclude\b.*\.claude", config):
         return
     pattern = "^" + re.escape(prefix) + OUR_FILES
