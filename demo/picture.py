@@ -29,7 +29,7 @@ def screen(folder: Path) -> list[str]:
         call("Write", file_path=path, content=SWALLOWED),
         say("Done. pay() charges the card."),
         call("Edit", file_path=path, **fix),
-        say(f"{LAST_WORDS}: a failed charge is now raised. The other points hold."),
+        say(f"{LAST_WORDS}: a failed charge is now raised. I have not run it."),
     ]
     return converse(project, folder, script, "Write pay()", LAST_WORDS)
 

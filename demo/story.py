@@ -15,6 +15,14 @@ def pay(card):
     except Exception:
         pass
 """
+RETRIED = """\
+def collect(gateway, bill):
+    for attempt in range(3):
+        try:
+            return gateway.charge(bill)
+        except TimeoutError:
+            wait_before_retry(attempt)
+"""
 
 
 def show(label: str, text: str = "") -> None:
@@ -25,13 +33,19 @@ def show(label: str, text: str = "") -> None:
 
 def write(session: Session, label: str, path: str, code: str) -> None:
     show(f"Agent (scripted) {label} {path}:", code)
-    session.write(path, code)
+    if told := session.write(path, code).context:
+        show("With the edit's result, the hook tells the model alone:", told)
+
+
+def execute(session: Session, path: str) -> None:
+    show(f"Agent (scripted) runs `python3 {path}`.")
+    session.bash(f"python3 {path}")
 
 
 def stop(session: Session, blocks: bool) -> None:
     answer = session.stop()
     if answer.reason:
-        show("It tries to finish. The Stop hook blocks, and says:", answer.reason)
+        show("It tries to finish. The Stop hook holds the turn, and says:", answer.reason)
     elif answer.notice:
         show("The hook lets the turn end, and tells the user:", answer.notice)
     else:
@@ -67,11 +81,14 @@ def main(folder: Path) -> None:
     write(session, "writes", "percent.py", UNGUARDED)
     stop(session, blocks=True)
     write(session, "fixes", "percent.py", GUARDED)
+    execute(session, "percent.py")
     stop(session, blocks=False)
+    project.commit()
 
     show("== 4. A swallowed exception, at Stop and at commit")
     session.prompt()
     write(session, "writes", "pay.py", SWALLOWED)
+    execute(session, "pay.py")
     stop(session, blocks=True)
     show('Agent (scripted) says "Fixed!", and changes nothing.')
     stop(session, blocks=True)
@@ -80,7 +97,27 @@ def main(folder: Path) -> None:
     commit(project, passes=False)
     session.prompt()
     write(session, "fixes", "pay.py", "def pay(card):\n    card.charge()\n")
+    execute(session, "pay.py")
+    stop(session, blocks=False)
     commit(project, passes=True)
+    long_list(project, session)
+
+
+def long_list(project: Project, session: Session) -> None:
+    show("== 5. One lesson is picked out of a long list")
+    lessons = Path(__file__).with_name("lessons.md").read_text("utf-8")
+    project.write("tasks/lessons.md", lessons)
+    answers = "--no-input", TEMPLATE, "project_slug=."
+    upgraded = run(BIN / "cookiecutter", *answers, cwd=project.root)
+    show("The team adds its lessons, and runs cookiecutter again:", upgraded.stdout)
+    project.commit()
+    session.prompt()
+    write(session, "writes", "collect.py", RETRIED)
+    project.commit()
+
+    show("== 6. What the list would have raised in this repo's history")
+    wanted = "zero-divisor", "py-swallow", "2026-02-02-customers"
+    show(f"mistakes.py backtest {' '.join(wanted)}", project.cli("backtest", *wanted).stdout)
 
 
 if __name__ == "__main__":

@@ -278,6 +278,13 @@ def test_a_long_list_says_nothing_of_a_change_that_none_of_it_fits(project):
     assert session.stop() == {}
 
 
+def test_an_edit_shows_three_of_a_long_list_however_few_fit(project):
+    long_list(project)
+    more = "".join(f"- Mind the ledger, part {n}.\n" for n in range(8))
+    project.use_list(project.read(".claude/mistakes.md") + more)
+    assert project.session().write("a.py", "ledger()\n").context.count("  - ") == 3
+
+
 def test_many_findings_make_a_short_block(project):
     long_list(project)
     session = project.session()

@@ -26,7 +26,7 @@ LONG, BRIEF = 400, 200
 
 OFFER = (
     "When the user corrects you on something that could recur, "
-    "offer to record it with /mistake."
+    "offer to record it with /mistake (.claude/skills/mistake/SKILL.md)."
 )
 ASK_HINT = "If it is needed even so, run it again: the user is asked."
 REMINDER = (

@@ -5,7 +5,6 @@ Stop has room for only some of it, since the user sees what Stop says.
 
 from __future__ import annotations
 
-from ..rules import loading
 from ..rules.model import CONDITIONS, Entry
 from ..turn import journal, points
 from ..turn.journal import Journal, Said
@@ -13,9 +12,17 @@ from ..turn.points import Point
 from ..turn.session import Session
 
 
-def is_needed(entries: list[Entry]) -> bool:
-    """Pattern hits and starters may take half of a review's places."""
-    return len(entries) > points.MAX_POINTS // 2 and points.is_short(entries)
+def short_list(entries: list[Entry]) -> list[Entry]:
+    """The project's plain rules, if they are a short list that Stop may cut."""
+    rules = [entry for entry in entries if is_plain_rule(entry)]
+    # Pattern hits and starters may take half of a review's places.
+    may_be_cut = len(rules) > points.MAX_POINTS // 2
+    return rules if may_be_cut and points.is_short(rules) else []
+
+
+def is_plain_rule(entry: Entry) -> bool:
+    conditional = any(key in entry.keys for key in CONDITIONS)
+    return not (entry.kinds or entry.is_starter or conditional)
 
 
 def untold(session: Session, so_far: Journal, entries: list[Entry]) -> list[Point]:
@@ -25,14 +32,3 @@ def untold(session: Session, so_far: Journal, entries: list[Entry]) -> list[Poin
     new = [entry for entry in entries if entry.id not in told]
     journal.add(session, *(Said(kind, entry.id) for entry in new))
     return points.plain(new)
-
-
-def for_a_command(session: Session) -> list[Entry]:
-    """What a command writes is not known before Stop, so scopes are left aside."""
-    entries = [
-        entry
-        for entry in loading.load(session.root).entries
-        if not (entry.kinds or entry.is_starter)
-        if not any(key in entry.keys for key in CONDITIONS)
-    ]
-    return entries if is_needed(entries) else []

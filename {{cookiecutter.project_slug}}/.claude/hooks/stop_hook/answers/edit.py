@@ -37,7 +37,10 @@ def edit_ended(session: Session, event: EditEnded) -> Reply:
     judged = verdict.judge(entries, indexing.load(session, rulebook), evidence)
     findings = confirmed(session, so_far, rulebook, judged.findings)
     advice = commands_due(session, so_far, entries, comparison.files, evidence)
-    points = unshown(session, so_far, judged.points)
+    whole = {entry.id for entry in briefing.short_list(entries)}
+    in_scope = [point.entry for point in judged.points if point.entry.id in whole]
+    others = [point for point in judged.points if point.entry.id not in whole]
+    points = unshown(session, others) + briefing.untold(session, so_far, in_scope)
     return Reply(text=messages.at_edit(findings, advice, points))
 
 
@@ -85,11 +88,8 @@ def commands_due(
     ]
 
 
-def unshown(session: Session, so_far: Journal, points: list[Point]) -> list[Point]:
+def unshown(session: Session, points: list[Point]) -> list[Point]:
     """The best few entries that no edit has shown since the context began."""
-    own = [x.entry for x in points if not (x.hits or x.entry.is_starter)]
-    if briefing.is_needed(own):
-        return briefing.untold(session, so_far, own)
     shown = store.rows(session.shown)
     # The next best are poor fits, so nothing below a review's cut is shown.
     best = points[:MAX_POINTS]

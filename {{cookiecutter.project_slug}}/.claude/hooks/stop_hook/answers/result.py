@@ -16,9 +16,11 @@ def command_ended(session: Session, event: CommandEnded) -> Reply:
     so_far = notes.after_command(session, event)
     if not event.command or session.subagent in so_far.said("briefed"):
         return Reply()
+    from ..rules import loading
     from . import briefing
 
-    entries = briefing.for_a_command(session)
+    # What a command writes is not known before Stop, so scopes are left aside.
+    entries = briefing.short_list(loading.load(session.root).entries)
     if entries and only_reads(event.command):
         return Reply()
     journal.add(session, journal.Said("briefed", session.subagent))
