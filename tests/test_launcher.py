@@ -52,13 +52,15 @@ def test_it_takes_the_event_as_a_here_document(project):
 
 
 @pytest.mark.parametrize("has_tools", [True, False])
-def test_apples_python_is_run_only_with_the_command_line_tools(project, has_tools):
-    folder = project.root / "usr/bin"
+def test_apples_python_is_run_only_with_the_command_line_tools(
+    project, tmp_path, has_tools
+):
+    folder = tmp_path / "bin"
     project.write(folder / "python3", "#!/bin/sh\necho >> opened; exit 1\n")
     project.write(folder / "xcode-select", f"#!/bin/sh\nexit {0 if has_tools else 2}\n")
-    project.sh("chmod +x usr/bin/*")
+    project.sh(f"chmod +x {folder}/*")
     (project.root / "python").symlink_to(os.path.realpath(sys.executable))
-    command = launcher.by_variable(True).replace("/usr/bin/python3", "python3")
+    command = launcher.by_variable(True).replace("/usr/bin/", f"{folder}/")
     env = {**os.environ, "OSTYPE": "darwin24", "PATH": f"{folder}:{project.root}"}
     sh = shutil.which("sh")
     done = run(sh, "-c", command, cwd=project.root, env=env, input=START)

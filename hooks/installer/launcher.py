@@ -24,8 +24,8 @@ FRAME = (
 # without the Command Line Tools, the python3 there would open an install dialog.
 SH = (
     "for p in /usr/bin/python3 python3 python py; do "
-    "case $OSTYPE$(command -v $p) in "
-    "darwin*/usr/bin/*) xcode-select -p >/dev/null || continue; esac; "
+    'case $OSTYPE in darwin*) [ "$(command -v $p)" != /usr/bin/python3 ] || '
+    "xcode-select -p >/dev/null || continue; esac; "
     "$p -I -S -X utf8 {script} hook && exit; done 2>/dev/null"
 )
 POWERSHELL = (

@@ -21,7 +21,7 @@ DEFAULT: Host = claude
 
 
 def parse(data: bytes) -> tuple[Host, Event | None]:
-    source = data.decode("utf-8-sig", "replace")
+    source = data.decode(errors="replace").removeprefix("\ufeff")
     payload = common.decoded(source)
     if not payload and source.strip() != "{}":
         raise Problem("the event is not a JSON object")
