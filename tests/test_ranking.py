@@ -118,6 +118,15 @@ def test_a_mistake_outranks_a_note_that_fits_a_little_better():
     assert rank(entries, change("token")) == ["token leaks", "token"]
 
 
+@pytest.mark.parametrize("is_starter", [False, True])
+def test_a_stray_word_is_not_enough_beside_a_close_fit_of_the_project(is_starter):
+    close = entry("Retry a gateway charge on timeout by key.", is_starter=is_starter)
+    stray = "Try each export on staging, with a full year of rows, in small batches."
+    entries = [close, entry(stray, age=9), *listed([MAIN, PRICES])]
+    file = change("try: gateway.charge(key)\nexcept Timeout: retry(gateway, charge)")
+    assert (stray in rank(entries, file)) == is_starter
+
+
 @pytest.mark.parametrize("grows_at_top", [False, True])
 def test_the_two_newest_are_among_the_first_ten(grows_at_top):
     entries = listed([f"Check the token, case {n}." for n in range(40)] + LIST[:3])

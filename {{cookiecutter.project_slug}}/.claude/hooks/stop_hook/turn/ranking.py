@@ -25,6 +25,9 @@ Index = dict[str, bytes]
 NEARBY_WEIGHT = 0.25
 # What an entry counts for if its file keeps mistakes in other sections.
 NOTE_WEIGHT = 0.5
+# An entry that scores less than this share of the best has only stray words in
+# common with the change.
+WEAKEST_FIT = 0.2
 # Dividing by an entry's whole length would favour the shortest ones.
 LENGTH_POWER = 0.8
 # The newest mistakes are the likeliest to recur, so this many of them come no
@@ -147,11 +150,15 @@ def rank(
     has anything in common with the change, the newest are left out too.
     """
     scores = score(index, describe([x for x in files if not is_wording_fix(x)]))
-    fitting = [position for position in candidates if position in scores]
-    if not fitting:
+    fits = {
+        n: scores[n] * (NOTE_WEIGHT if entries[n].is_note else 1)
+        for n in candidates
+        if n in scores
+    }
+    if not fits:
         return []
-    for position in fitting:
-        if entries[position].is_note:
-            scores[position] *= NOTE_WEIGHT
-    fitting.sort(key=lambda position: (-scores[position], entries[position].age))
+    # Starters are worded for any project, so they do not set the bar for its own.
+    best = max((fits[n] for n in fits if not entries[n].is_starter), default=0)
+    fitting = [n for n in fits if fits[n] >= WEAKEST_FIT * best]
+    fitting.sort(key=lambda position: (-fits[position], entries[position].age))
     return [entries[n] for n in with_newest(entries, candidates, fitting)]
