@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from stop_hook.rules import loading, stamps
+from stop_hook.rules import loading
 from stop_hook.rules.assemble import assemble
 from support import find_python, run
 
@@ -49,7 +49,7 @@ def test_the_cache_gives_what_a_fresh_read_gives(tmp_path):
     [(99_999_000_001, False), (99_900_000_001, True), (99 * 10**9, False)],
 )
 def test_a_file_written_within_a_tick_of_the_read_is_not_trusted(written, settled):
-    assert stamps.are_settled({"f": (written, 1, 0, 0)}, 100 * 10**9) == settled
+    assert loading.is_recent(written, 100 * 10**9) != settled
 
 
 def ask(project, python, expression):

@@ -277,7 +277,10 @@ SHAPES = {
         "## Data\n\n**The total was a cent off.**\nIt was rounded twice.\n"
         "1. In the cart.\n2. At the till.\n**Rule**: Round once.\n\n"
         "**The clock was an hour off.**\nIt was local.\nSummer came.\n",
-        ["The total was a cent off: Round once.", "The clock was an hour off."],
+        [
+            "The total was a cent off: Round once.",
+            "The clock was an hour off: It was local.",
+        ],
     ),
     "a rule and its reason": (
         "Keep money in Decimal.\n\n**Why:** Floats drift.\n\nTimes are UTC.\n",
@@ -343,7 +346,7 @@ def test_conditions_under_a_heading_cover_its_section():
     [
         "## Rounded a price twice\n{files}{watch}**Why:** Drift.\n**Fix:** Once.\n",
         "Round once.\n  {files}  {watch}\nClose files.\n",
-        "**The total was a cent off.**\n  {files}  {watch}\nIt drifted.\nFix: Once.\n",
+        "**The total was a cent off.**\n{files}{watch}\nIt drifted.\nFix: Once.\n",
     ],
 )
 def test_keys_can_be_given_to_an_entry_of_any_shape(text):

@@ -33,50 +33,29 @@ BEFORE_LABEL = re.compile(r"(?<=[.!?。)]) (?=[A-ZА-Я][\w ]{1,20}: )| (?=[A-Z]
 def rule(heading: str, body: list[Item], labelled: list[Field]) -> str:
     """What to do, in whole sentences. `labelled` has the fields under subheadings."""
     heading = _unstamped(heading)
-    texts: list[str] = []
-    for item in body:
-        if _is_snippet(item) and texts and texts[-1].endswith(":"):
-            texts[-1] += " " + inline.span(item.text)
-        texts += _texts(item)
-    whole = _joined([_lead_in(heading) if texts else heading, *texts])
-    advice = _advice([*labelled, *_fields(texts)])
+    texts = [text for item in body for text in _texts(item)]
+    advice = fields.pick([*labelled, *_fields(texts)], *words.ADVICE)
     subject = heading or "".join(_sentences("".join(texts[:1]))[:1])
     if advice:
         return _with_subject(advice, subject)
     sentences = [sentence for text in texts for sentence in _sentences(text)]
     orders = [sentence for sentence in sentences if words.gives_order(sentence)]
-    if len(whole) <= SHORT or not orders:
-        return _fit(whole)
-    if not heading and orders[0] == subject:
+    whole = _joined([heading, *texts])
+    if len(whole) <= SHORT or orders[:1] in ([], [subject]):
         return _fit(whole)
     return _with_subject(_joined(orders), subject)
-
-
-def _is_snippet(item: Item) -> bool:
-    """Is it fenced code of one line, which can stand in a sentence?"""
-    return item.kind == "code" and "\n" not in item.text and 0 < len(item.text) < SHORT
 
 
 def _texts(item: Item) -> list[str]:
     """An item's paragraphs, cut before each label."""
     if item.kind == "row":
-        return _row_texts(item)
+        return [_unstamped(titles.of_item(item))]
     cut = map(fields.BEFORE_BOLD_LABEL.split, titles.pieces(item))
     plain = [inline.plain(text) for texts in cut for text in texts]
     found = [text for whole in plain for text in BEFORE_LABEL.split(whole)]
-    # A word such as "Solution" on a line of its own is a label too.
-    found = [text.rstrip(":") + ":" if words.is_field(text) else text for text in found]
     return [
         text for text in map(_unstamped, found) if text and not BOOKKEEPING.match(text)
     ]
-
-
-def _row_texts(row: Item) -> list[str]:
-    columns = fields.of_row(row)
-    if fields.pick(columns, words.RULE, words.FIX) or not columns:
-        return [_unstamped(titles.of_item(row))]
-    kept = [each.text for each in columns if not BOOKKEEPING.match(each.label + ":")]
-    return list(filter(None, map(_unstamped, kept)))
 
 
 def _fields(texts: list[str]) -> list[Field]:
@@ -88,15 +67,10 @@ def _fields(texts: list[str]) -> list[Field]:
         if is_open and not (words.is_field(field.label) or text.endswith((":", "："))):
             if len(found[-1].text) < LONGEST:
                 found[-1] = Field(found[-1].label, _joined([found[-1].text, text]))
-        elif field.label:
+        elif 0 < len(field.label.split()) <= 5:
             found.append(field)
             is_open = text.endswith((":", "："))
     return found
-
-
-def _advice(found: list[Field]) -> str:
-    labelled = [field for field in found if len(field.label.split()) <= 5]
-    return fields.pick(labelled, *words.ADVICE)
 
 
 def _with_subject(advice: str, subject: str) -> str:
@@ -113,10 +87,6 @@ def _with_subject(advice: str, subject: str) -> str:
 def _unstamped(text: str) -> str:
     stamp = STAMP.match(text)
     return text[stamp.end() :] if stamp else text
-
-
-def _lead_in(heading: str) -> str:
-    return heading + ":" if heading[-1:].isalnum() else heading
 
 
 def _joined(texts: list[str]) -> str:

@@ -13,17 +13,14 @@ SERIAL = re.compile(r"\W*(?:[A-Za-z]{1,12}[- ]?#?)?(\d{1,5})\b")
 def with_ages(entries: list[Entry]) -> list[Entry]:
     stamps = _stamps(entries)
     order = list(range(len(entries)))
-    if _grows_at_top([stamp for stamp in stamps if stamp]):
+    if _grows_at_top(list(filter(None, stamps))):
         order.reverse()
     # An entry with no stamp is as old as the one before it in its section. Where
     # there is none it counts as old, unless it stands where `add` writes.
-    for earlier, index in zip(order, order[1:]):
-        if entries[index].section == entries[earlier].section:
-            stamps[index] = stamps[index] or stamps[earlier]
-    latest = max(stamps, default=0)
-    for index, entry in enumerate(entries):
-        if entry.section == OWN_SECTION:
-            stamps[index] = stamps[index] or latest
+    before = {OWN_SECTION: max(stamps, default=0)}
+    for index in order:
+        section = entries[index].section
+        stamps[index] = before[section] = stamps[index] or before.get(section, 0)
     order.sort(key=stamps.__getitem__)
     ages = {index: age for age, index in enumerate(reversed(order))}
     return [entry._replace(age=ages[index]) for index, entry in enumerate(entries)]

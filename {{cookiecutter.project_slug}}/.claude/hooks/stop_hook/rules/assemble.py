@@ -12,8 +12,7 @@ from .. import files
 from . import parser, titles, verify
 from .model import LOCAL, MAIN, Entry, Rulebook
 from .parser import Include, Listing
-from .sources import SUFFIXES, Folder, Unreadable
-from .stamps import Stamp
+from .sources import SUFFIXES, Folder, Stamp, Unreadable
 
 LOCK = ".claude/mistakes.lock"
 MAX_DEPTH = 20

@@ -6,11 +6,11 @@ import re
 from typing import NamedTuple
 
 from . import inline, keys, words
-from .markdown import Item
+from .markdown import BOLD_LABEL, Item
 
 LABEL = re.compile(r"([^:：`.]{1,30})[:：](?!/)\s*(.*)")
 # A formatter runs the fields of a paragraph together, but their labels stay bold.
-BEFORE_BOLD_LABEL = re.compile(r" (?=\*\*[^*:：`.]{1,30}(?:[:：]\*\*|\*\*[:：]))")
+BEFORE_BOLD_LABEL = re.compile(f" (?={BOLD_LABEL})")
 
 
 class Field(NamedTuple):

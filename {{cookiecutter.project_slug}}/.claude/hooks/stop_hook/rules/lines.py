@@ -1,4 +1,4 @@
-"""A Markdown file's lines, apart from its front matter and its comments."""
+"""A Markdown file as lines: its front matter, fences and comments."""
 
 from __future__ import annotations
 
@@ -10,6 +10,11 @@ from .model import Fault
 
 FENCE = re.compile(r"(?:[-*+] +)?(`{3,}(?!.*`)|~{3,})")
 CONFLICT = re.compile(r"(<{7}|>{7}|\|{7})( |$)")
+# Claude Code, Cursor and Copilot each have a name for the scope of a rules file.
+SCOPE = re.compile(r"(?m)^(?:paths|globs|applyTo):(.*(?:\n(?: |- ).*)*)")
+# A glob ends at a comma, unless that is inside braces.
+GLOB = re.compile(r"(?:\{[^{}\n]*\}|[^,'\"\n])+")
+MAX_GLOBS = 100
 UNCLOSED = "this fence or comment never closes, and hides what follows"
 
 
@@ -22,7 +27,8 @@ class Line(NamedTuple):
 
 
 class Page(NamedTuple):
-    front_matter: list[str]
+    # The globs in its front matter.
+    scope: list[str]
     # Blank lines are left out.
     lines: list[Line]
     faults: list[Fault]
@@ -31,10 +37,10 @@ class Page(NamedTuple):
 def read(text: str) -> Page:
     rows = [row.rstrip() for row in text.removeprefix("\ufeff").split("\n")]
     skipped = _front_matter_length(rows)
-    page = Page(rows[:skipped], [], [])
+    page = Page(_scope("\n".join(rows[:skipped])), [], [])
     rest = iter([_line(number, row) for number, row in enumerate(rows, 1)][skipped:])
     for line in rest:
-        shown = _shown(line, rest, page)
+        shown = _shown(line, rest)
         if shown is None:
             page.faults.append(Fault(line.number, UNCLOSED))
         elif shown.text or shown.fence_end:
@@ -51,16 +57,36 @@ def _front_matter_length(rows: list[str]) -> int:
     return 0
 
 
+def _scope(front_matter: str) -> list[str]:
+    match = SCOPE.search(front_matter[:10_000])
+    if not match or "alwaysApply: true" in front_matter:
+        return []
+    # Take away YAML's comments, its dashes, and the brackets around a list.
+    value = re.sub(r"(?m) #.*|^ *- ", "", match[1]).strip()
+    if value.startswith("[") and value.endswith("]"):
+        value = value[1:-1]
+    waiting = [glob.strip() for glob in GLOB.findall(value) if glob.strip()]
+    globs: list[str] = []
+    while waiting and len(globs) < MAX_GLOBS:
+        glob = waiting.pop(0)
+        if braces := re.fullmatch(r"(.*)\{([^{}]*)\}(.*)", glob):
+            head, choices, tail = braces.groups()
+            waiting[:0] = [head + choice + tail for choice in choices.split(",")]
+        else:
+            globs.append(glob)
+    return globs
+
+
 def _line(number: int, row: str) -> Line:
     text = row.lstrip()
     return Line(number, len(row.removesuffix(text).expandtabs(4)), text)
 
 
-def _shown(line: Line, rest: Iterator[Line], page: Page) -> Line | None:
+def _shown(line: Line, rest: Iterator[Line]) -> Line | None:
     """What a reader sees of what starts on this line. None if it never ends."""
     if fence := FENCE.match(line.text):
         return _fenced(line, fence[1], rest)
-    if line.text.startswith("<!--") and not _is_in_span(line, page.lines):
+    if line.text.startswith("<!--"):
         return _after_comment(line, rest)
     if line.text.startswith("<") and "<summary>" in line.text:
         return line._replace(text="- " + re.sub(r"</?\w+[^<>]*>", "", line.text))
@@ -74,13 +100,6 @@ def _fenced(first: Line, fence: str, rest: Iterator[Line]) -> Line | None:
             return first._replace(text="\n".join(code), fence_end=line.number)
         code.append(line.text)
     return None
-
-
-def _is_in_span(line: Line, earlier: list[Line]) -> bool:
-    """Did a formatter wrap the line before in the middle of a code span?"""
-    if not earlier or "`" not in line.text:
-        return False
-    return earlier[-1].number == line.number - 1 and earlier[-1].text.count("`") % 2 > 0
 
 
 def _after_comment(first: Line, rest: Iterator[Line]) -> Line | None:
@@ -104,4 +123,4 @@ def _without_conflict_markers(page: Page) -> Page:
             is_open = not line.text.startswith(">")
         elif not (is_open and line.text == "======="):
             lines.append(line)
-    return Page(page.front_matter, lines, faults)
+    return Page(page.scope, lines, faults)

@@ -14,11 +14,10 @@ from typing import Any
 
 from .. import store
 from ..errors import Problem
-from . import stamps
 from .model import LOCAL as LOCAL
 from .model import MAIN as MAIN
 from .model import Entry, Rulebook
-from .stamps import Stamp
+from .sources import Stamp, stamp
 
 
 def load(project: str, personal: bool = True) -> Rulebook:
@@ -54,7 +53,8 @@ def _saved(project: str, name: str) -> Any:
         home, seen, value = store.load(_path(project, name))
     except (Problem, OSError, ValueError, TypeError):
         return None
-    return value if home == os.path.expanduser("~") and stamps.hold(seen) else None
+    holds = all(stamp(path) == before for path, before in seen.items())
+    return value if holds and home == os.path.expanduser("~") else None
 
 
 def _rebuild(project: str, personal: bool) -> Rulebook:
@@ -62,7 +62,7 @@ def _rebuild(project: str, personal: bool) -> Rulebook:
 
     started, seen = time.time_ns(), _code_stamps()
     rulebook = assemble(project, personal, seen)
-    if not stamps.are_settled(seen, started):
+    if any(is_recent(moment, started) for each in seen.values() for moment in each[:2]):
         return rulebook
     # Only plain tuples can be saved, not named ones.
     rows: list[Any] = list(map(tuple, rulebook.entries))
@@ -78,9 +78,16 @@ def _rebuild(project: str, personal: bool) -> Rulebook:
     return rulebook
 
 
+def is_recent(moment: int, read_at: int) -> bool:
+    """File times move in ticks, so a second write within one tick can go unseen."""
+    # Some file systems keep only whole seconds, or even ones.
+    tick = 20_000_000 if moment % 10**9 else 2 * 10**9
+    return read_at - tick < moment < time.time_ns() + tick
+
+
 def _code_stamps() -> dict[str, Stamp]:
     """The code that reads and verifies a list is a part of what is cached."""
     rules = os.path.dirname(os.path.abspath(__file__))
     folders = [rules, os.path.join(os.path.dirname(rules), "scan")]
     paths = [os.path.join(x, name) for x in folders for name in os.listdir(x)]
-    return {path: stamps.stamp(path) for path in paths if path.endswith(".py")}
+    return {path: stamp(path) for path in paths if path.endswith(".py")}

@@ -6,11 +6,20 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from . import inline, wrapping
+from . import inline
 from .lines import Line
+from .model import KEYS
 
 BULLET = re.compile(r"(?:[-*+•–●◦▪]|\d{1,4}[.)])(?:\s+|$)|[-•](?=[^\W\d])|・\s*")
 HEADING = re.compile(r"(#{1,6})\s+(.*)|(#{2,6})([^#].*)")
+# A sentence all in bold, which some lists have in place of a heading.
+HEADLINE = re.compile(r"(?=(\S+ ){3})\*\*(?:[^*]|\*(?!\*))+(?<![:：])\*\*")
+HEADLINE_LEVEL = 7
+BOLD_LABEL = r"\*\*[^*:：`.]{1,30}(?:[:：]\*\*|\*\*[:：])"
+KEY = re.compile(rf"(?i)({'|'.join(KEYS)}|include) ?[:：]")
+LIKE_A_KEY = re.compile(r"[\w -]{2,20}[:：]\s*`.*`$")
+# A line no longer than this was not broken by wrapping.
+NARROW = 50
 
 
 class Item(NamedTuple):
@@ -63,9 +72,11 @@ def outline(lines: list[Line]) -> Section:
     # The sections, and the items, that the next line may be inside.
     sections = [Section("", 0, 0, [], [])]
     open_items: list[Item] = []
-    for line, block in _in_blocks(lines):
+    for line, following in zip(lines, [*lines[1:], None]):
         items = sections[-1].items
-        heading = _heading(line) or _underlined(line, items)
+        heading = (
+            _heading(line) or _underlined(line, items) or _headline(line, following)
+        )
         if heading:
             sections = [above for above in sections if above.level < heading.level]
             sections[-1].children.append(heading)
@@ -73,19 +84,8 @@ def outline(lines: list[Line]) -> Section:
         if heading or _is_ruler(line):
             open_items = []
         else:
-            _place(line, block, items, open_items)
+            _place(line, items, open_items)
     return sections[0]
-
-
-def _in_blocks(lines: list[Line]) -> Iterator[tuple[Line, wrapping.Block]]:
-    runs: list[list[Line]] = []
-    for line in lines:
-        if not runs or runs[-1][-1].number != line.number - 1:
-            runs.append([])
-        runs[-1].append(line)
-    for run in runs:
-        block = wrapping.measure(run)
-        yield from ((line, block) for line in run)
 
 
 def _heading(line: Line) -> Section | None:
@@ -96,6 +96,24 @@ def _heading(line: Line) -> Section | None:
     if title.rstrip("#").endswith(" "):
         title = title.rstrip("#")
     return Section(inline.plain(title), len(marks), line.number, [], [])
+
+
+def _headline(line: Line, following: Line | None) -> Section | None:
+    """A bold sentence is a heading if a story follows it, or a key."""
+    if (
+        line.indent
+        or line.fence_end
+        or not following
+        or not HEADLINE.fullmatch(line.text)
+    ):
+        return None
+    item = _item(following, None)
+    is_other = (
+        _heading(following) or _is_ruler(following) or HEADLINE.fullmatch(item.text)
+    )
+    if is_other or not (item.kind == "text" or KEY.match(item.text)):
+        return None
+    return Section(inline.plain(line.text), HEADLINE_LEVEL, line.number, [], [])
 
 
 def _is_ruler(line: Line) -> bool:
@@ -113,25 +131,21 @@ def _underlined(line: Line, items: list[Item]) -> Section | None:
     return Section(inline.plain(items.pop().text), level, last.line, [], [])
 
 
-def _place(
-    line: Line, block: wrapping.Block, items: list[Item], open_items: list[Item]
-) -> None:
+def _place(line: Line, items: list[Item], open_items: list[Item]) -> None:
     """Add a line to the item that it continues, or start a new item."""
     follows = open_items and open_items[-1].end == line.number - 1
     last = open_items[-1] if follows else None
     item = _item(line, last)
-    if last and item.kind == "header":
-        # What was read as the last item turns out to be the names of columns.
-        siblings = open_items[-2].children if open_items[1:] else items
-        siblings[-1] = open_items[-1] = item
-    elif last and _extends(last, item, block):
+    if last and item.kind == "text" and _continues(last, line):
         last.lines.append(line)
-    else:
-        while open_items and not _holds(open_items[-1], item):
-            open_items.pop()
-        siblings = open_items[-1].children if open_items else items
-        siblings.append(item)
-        open_items.append(item)
+        return
+    while open_items and not _holds(open_items[-1], item):
+        open_items.pop()
+    siblings = open_items[-1].children if open_items else items
+    if item.kind == "header" and siblings[-1:] == [last]:
+        siblings.pop()  # What was read as an item has the names of the columns.
+    siblings.append(item)
+    open_items.append(item)
 
 
 def _item(line: Line, last: Item | None) -> Item:
@@ -156,10 +170,42 @@ def _is_table_ruler(text: str) -> bool:
     return "|" in text and "-" in text and not text.strip("|-: ")
 
 
-def _extends(last: Item, item: Item, block: wrapping.Block) -> bool:
-    if item.kind != "text" or last.kind not in ("bullet", "text"):
+def _continues(item: Item, line: Line) -> bool:
+    """Is the line more of the item, and no statement of its own?"""
+    first, before = item.lines[0], item.lines[-1].text
+    if item.kind not in ("bullet", "text") or KEY.match(line.text):
         return False
-    return wrapping.continues(last.lines, item.lines[0], block)
+    if LIKE_A_KEY.match(line.text) and not _breaks_off(before):
+        return False
+    if line.indent > first.indent:
+        return True
+    is_whole_key = KEY.match(first.text) and before.endswith("`")
+    if is_whole_key or re.match(BOLD_LABEL, line.text):
+        return False
+    return _is_wrapped(item, line.text)
+
+
+def _is_wrapped(item: Item, text: str) -> bool:
+    """To Markdown, lines with no blank one between them are one paragraph.
+
+    But the simplest list has a plain line for each mistake, so when in doubt a line
+    stands alone.
+    """
+    first, before = item.lines[0].text, item.lines[-1].text
+    if before.endswith(",") or (item.kind == "text" and re.match(BOLD_LABEL, first)):
+        return True
+    starts_alike = text[0].isupper() or first[:1].islower()
+    return _breaks_off(before) and (
+        _ends_sentence(text) or not starts_alike or first != before
+    )
+
+
+def _breaks_off(text: str) -> bool:
+    return len(text) > NARROW and not _ends_sentence(text)
+
+
+def _ends_sentence(text: str) -> bool:
+    return inline.uncommented(text).rstrip('*_)"”').endswith(tuple(".!?:。！？："))
 
 
 def _holds(parent: Item, item: Item) -> bool:

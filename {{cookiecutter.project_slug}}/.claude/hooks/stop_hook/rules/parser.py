@@ -6,7 +6,7 @@ import re
 from itertools import takewhile
 from typing import NamedTuple
 
-from . import ages, frontmatter, globs, inline, lines, markdown, sections, titles, words
+from . import ages, globs, inline, lines, markdown, sections, titles, words
 from .keys import Key
 from .markdown import Section
 from .model import CHECKS, EXAMPLES, Entry, Fault
@@ -53,13 +53,12 @@ def parse(text: str, file: str, heading: str = "") -> Listing:
     if heading:
         root = _section_named(root, heading)
     layout = sections.survey(root)
-    paths = frontmatter.globs(page.front_matter)
-    scope = [Key("files", 1, paths)] if paths else []
+    scope = [Key("files", 1, page.scope)] if page.scope else []
     drafts = list(sections.drafts(root, scope, layout))
     excluded = _excluded(root, layout)
-    notes = _notes(root, drafts)
+    about_mistakes = _about_mistakes(root, drafts)
     entries = [
-        excluding(_entry(draft, file), excluded)._replace(is_note=draft.line in notes)
+        excluding(_entry(draft, file, _is_note(draft, about_mistakes)), excluded)
         for draft in drafts
     ]
     included = [key for each in layout.contents.values() for key in each.includes]
@@ -124,7 +123,7 @@ def as_prose(entry: Entry) -> Entry:
 
 def _keys(draft: Draft) -> list[Key]:
     """With no check, "Bad:" and "Good:" are part of the prose."""
-    if any(key.name in CHECKS for key in draft.keys):
+    if _has_check(draft):
         return draft.keys
     return [key for key in draft.keys if key.name not in EXAMPLES]
 
@@ -135,7 +134,7 @@ def _problem(key: Key) -> str:
     return key.problem
 
 
-def _entry(draft: Draft, file: str) -> Entry:
+def _entry(draft: Draft, file: str, is_note: bool) -> Entry:
     found = _keys(draft)
     values: dict[str, list[str]] = {}
     for key in found:
@@ -152,6 +151,7 @@ def _entry(draft: Draft, file: str) -> Entry:
         section=draft.section.title,
         keys=values,
         needs={},
+        is_note=is_note,
     )
     return as_prose(entry) if any(map(_problem, found)) else entry
 
@@ -179,21 +179,21 @@ def _faults(layout: Layout, drafts: list[Draft]) -> list[Fault]:
     return faults
 
 
-def _notes(root: Section, drafts: list[Draft]) -> set[int]:
-    """The lines of the prose entries outside the sections named for mistakes."""
-    lines = {draft.line for draft in drafts}
-    inside = {
-        each.line
-        for section in root.walk()
-        if section.line not in lines and words.names_mistakes(section.title)
-        for each in section.walk()
-    }
-    if not any(draft.section.line in inside for draft in drafts):
-        return set()
-    return {
-        draft.line
-        for draft in drafts
-        if draft.section.line not in inside
-        and not any(key.name in CHECKS for key in draft.keys)
-        and not sections.is_own(draft.section)
-    }
+def _about_mistakes(root: Section, drafts: list[Draft]) -> set[int]:
+    """The lines of the sections named for mistakes, and of those inside them."""
+    entries = {draft.line for draft in drafts}
+    inside: set[int] = set()
+    for section in root.walk():
+        if section.line not in entries and words.names_mistakes(section.title):
+            inside.update(each.line for each in section.walk())
+    return inside.intersection(draft.section.line for draft in drafts)
+
+
+def _is_note(draft: Draft, about_mistakes: set[int]) -> bool:
+    if not about_mistakes or draft.section.line in about_mistakes:
+        return False
+    return not (_has_check(draft) or sections.is_own(draft.section))
+
+
+def _has_check(draft: Draft) -> bool:
+    return any(key.name in CHECKS for key in draft.keys)

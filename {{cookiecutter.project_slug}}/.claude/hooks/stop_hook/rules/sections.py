@@ -61,17 +61,18 @@ class Layout(NamedTuple):
 
 
 def survey(root: Section) -> Layout:
-    everything = list(root.walk())
     top = [root.line]
-    if [section.level for section in root.children] == [1] and root.level == 0:
+    if root.level == 0 and [section.level for section in root.children] == [1]:
         top.append(root.children[0].line)
-    contents = {each.line: _contents(each, each.line in top) for each in everything}
+    contents = {}
     labels: Counter[str] = Counter()
-    for section in everything:
-        labels.update({field.label for field in fields.among(section.items)})
+    has_sections = False
+    for section in root.walk():
+        found = contents[section.line] = _contents(section, section.line in top)
+        labels.update({field.label for field in fields.among(found.items)})
+        if section.line not in top and _has_others_entries(section, found):
+            has_sections = True
     shared = {label for label in labels if labels[label] > 1}
-    others = [each for each in everything if each.line not in top and not is_own(each)]
-    has_sections = any(_has_prose(contents[section.line]) for section in others)
     return Layout(top, contents, shared, has_sections)
 
 
@@ -79,8 +80,11 @@ def is_own(section: Section) -> bool:
     return section.title.lower() == OWN_SECTION.lower()
 
 
-def _has_prose(contents: Contents) -> bool:
-    return not contents.keys and not all(map(shapes.is_keyed, contents.items))
+def _has_others_entries(section: Section, contents: Contents) -> bool:
+    """Has it entries in a form other than the one that we write?"""
+    if is_own(section) or contents.keys:
+        return False
+    return not all(map(shapes.is_keyed, contents.items))
 
 
 def _contents(section: Section, is_top: bool) -> Contents:
@@ -131,21 +135,24 @@ def _without_fields(found: list[Key], items: list[Item]) -> list[Key]:
 def drafts(section: Section, inherited: list[Key], layout: Layout) -> Iterator[Draft]:
     """The entries of a section and its subsections, in order."""
     contents = layout.contents[section.line]
-    items, children = contents.items, section.children
+    items = contents.items
     inherited = _overridden(inherited, contents.keys)
     is_free = section.line not in layout.top and not is_own(section)
     parts = shapes.field_sections(section, items) if is_free else []
-    if parts:
-        children = []
     if is_free and not contents.keys and shapes.is_about_file(section):
         items = list(filter(shapes.is_plainly_rule, items))
     elif parts or _heading_is_entry(section, is_free, layout):
         yield _whole(section, items, parts, inherited)
         items = list(filter(shapes.is_keyed, items))
-        inherited = [key for key in inherited if key.name in (*SCOPE, *CONDITIONS)]
+        inherited = _scope_and_conditions(inherited)
     yield from _each(section, items, inherited, layout)
-    for child in children:
-        yield from drafts(child, inherited, layout)
+    if not parts:
+        for child in section.children:
+            yield from drafts(child, inherited, layout)
+
+
+def _scope_and_conditions(found: list[Key]) -> list[Key]:
+    return [key for key in found if key.name in (*SCOPE, *CONDITIONS)]
 
 
 def _overridden(inherited: list[Key], own: list[Key]) -> list[Key]:
@@ -188,20 +195,30 @@ def _each(
     section: Section, items: list[Item], inherited: list[Key], layout: Layout
 ) -> Iterator[Draft]:
     """An entry for each item of a section that states something."""
-    is_top = section.line in layout.top
-    is_ours = is_own(section) or bool(layout.contents[section.line].keys)
     items = shapes.gather(items)
-    if not is_ours and (is_top or section.children):
-        items = shapes.without_introduction(items, layout.has_sections)
-    items = list(filter(shapes.states_something, items))
-    heading = "" if is_top or is_ours else shapes.subject(section, items)
-    for item in items:
-        title, is_keyed = titles.of_item(item), shapes.is_keyed(item)
-        if not title or not (is_keyed or is_ours) and shapes.is_placeholder(title):
-            continue
-        subject = "" if is_keyed else heading
-        if subject:
-            title = f"{subject}: {title}"
-        found = _overridden(inherited, keys.under(item))
-        rule = advice.rule(subject, [item], [])
-        yield Draft(title, rule, subject, section, item.line, item.end, [item], found)
+    heading = ""
+    # In a section that is written in our own form, all that is said is an entry.
+    if not (is_own(section) or layout.contents[section.line].keys):
+        if section.line in layout.top:
+            items = shapes.without_introduction(items, layout.has_sections)
+        else:
+            heading = shapes.subject(section, items)
+        items = [item for item in items if not _is_placeholder(item)]
+    for item in filter(shapes.states_something, items):
+        if titles.of_item(item):
+            yield _one(item, heading, section, inherited)
+
+
+def _is_placeholder(item: Item) -> bool:
+    return shapes.is_placeholder(titles.of_item(item)) and not shapes.is_keyed(item)
+
+
+def _one(item: Item, heading: str, section: Section, inherited: list[Key]) -> Draft:
+    if shapes.is_keyed(item):
+        heading = ""
+    title = titles.of_item(item)
+    if heading:
+        title = f"{heading}: {title}"
+    rule = advice.rule(heading, [item], [])
+    found = _overridden(inherited, keys.under(item))
+    return Draft(title, rule, heading, section, item.line, item.end, [item], found)

@@ -10,7 +10,7 @@ import re
 from collections import Counter
 
 from . import fields, inline, keys, words
-from .markdown import Item, Section
+from .markdown import HEADLINE_LEVEL, Item, Section
 from .model import CHECKS, EXAMPLES
 
 ABOUT_FILE = re.compile(
@@ -30,60 +30,59 @@ PLACEHOLDER = re.compile(
 
 
 def is_one_entry(section: Section, body: list[Item], shared: set[str]) -> bool:
-    """Does the section tell of one mistake?
+    """Does the section tell of one mistake, in labelled fields or as a story?
 
     `body` is its items that have no keys. `shared` has the labels that several
     sections use.
     """
-    if sum(map(_is_headline, body)) > 1 and not _is_marked(section.title):
-        return False
     if _is_report(section.title, body, shared):
         return True
     has_list = any(item.kind in ("bullet", "row") for item in body)
-    if has_list or section.children or any(map(is_keyed, section.items)):
+    if has_list or any(map(is_keyed, section.items)):
         return False
-    return _is_marked(section.title) or _is_one_story(section.title, body)
+    return not section.children and _is_story(section, body)
 
 
-def _is_one_story(heading: str, body: list[Item]) -> bool:
-    prose = [item for item in body if item.kind == "text" and not is_aside(item)]
-    if not prose:
-        has_code = any(item.kind == "code" for item in body)
-        return has_code or (bool(body) and not is_topic(heading))
-    if is_topic(heading):
-        return len(prose) == 1 and not words.names_mistakes(heading)
-    return not is_stack(prose)
+def _is_story(section: Section, body: list[Item]) -> bool:
+    """Is the prose about the heading, rather than a statement to each line?"""
+    prose = [item for item in body if item.kind == "text" and not _is_aside(item)]
+    if section.level == HEADLINE_LEVEL or _is_marked(section.title):
+        return len(prose) <= 3 or not _is_stack(prose)
+    if len(prose) > 1:
+        return not (_is_topic(section.title) or _is_stack(prose))
+    return bool(prose) or any(item.kind == "code" for item in body)
+
+
+def _is_report(heading: str, body: list[Item], shared: set[str]) -> bool:
+    """Is the body a set of labelled fields?"""
+    labels = [field.label for field in fields.among(body)]
+    once = _used_once([x for x in labels if words.is_field(x) or x in shared])
+    if not once:
+        return False
+    if starts_with_list(body):
+        return _is_marked(heading) and "text" in {item.kind for item in body}
+    opens_with_prose = body[0].kind == "text"
+    if _is_topic(heading):
+        # Under a topic, bullets such as "Money: ..." and "Time: ..." are entries.
+        return len(once) > 1 and any([opens_with_prose, *map(words.is_field, once)])
+    return len(once) > 1 or opens_with_prose or len(labels) == len(body)
+
+
+def _used_once(labels: list[str]) -> list[str]:
+    """The labels that come once. None if most repeat, as in a run of entries."""
+    once = [label for label, count in Counter(labels).items() if count == 1]
+    return once if len(once) * 2 > len(labels) else []
 
 
 def subject(section: Section, items: list[Item]) -> str:
     """The heading, if the section's entries need it to make sense."""
-    heading = section.title[:100].rstrip(":")
+    heading = section.title[:100].rstrip(":.")
+    is_story = not _is_topic(heading) and all(item.kind == "text" for item in items)
+    is_specific = (
+        section.level > 2 or SPECIFIC.search(heading) or words.is_command(heading)
+    )
     has_words = re.search(r"[^\W\d]", heading)
-    if has_words and (section.level > 2 or SPECIFIC.search(heading)):
-        return heading
-    if words.is_command(heading):
-        return heading
-    # Paragraphs may be one story after all. Plain lines under a topic are not.
-    is_prose = all(item.kind == "text" and not _is_headline(item) for item in items)
-    is_list = is_topic(heading) and (is_stack(items) or words.names_mistakes(heading))
-    return heading if is_prose and not is_list and not section.children else ""
-
-
-def _is_report(heading: str, body: list[Item], shared: set[str]) -> bool:
-    """Is the body a set of labelled fields, most of which come once?"""
-    labels = Counter(field.label for field in fields.among(body))
-    known = [label for label in labels if words.is_field(label) or label in shared]
-    once = [label for label in known if labels[label] == 1]
-    if len(once) * 2 <= sum(labels[label] for label in known):
-        return False
-    has_paragraph = any(item.kind == "text" and fields.label(item) for item in body)
-    if starts_with_list(body):
-        return has_paragraph and _is_marked(heading)
-    if is_topic(heading):
-        return len(once) > 1 and (
-            body[0].kind == "text" or any(map(words.is_field, known))
-        )
-    return len(once) > 1 or has_paragraph or len(labels) == len(body)
+    return heading if has_words and (is_story or is_specific) else ""
 
 
 def _is_marked(heading: str) -> bool:
@@ -91,7 +90,7 @@ def _is_marked(heading: str) -> bool:
     return words.is_command(heading) or bool(re.match(r"\d+[.)] ", heading))
 
 
-def is_topic(heading: str) -> bool:
+def _is_topic(heading: str) -> bool:
     """Does the heading only name a subject, such as "Testing"?"""
     if _is_marked(heading) or re.search(r"\d|`", heading):
         return False
@@ -99,7 +98,7 @@ def is_topic(heading: str) -> bool:
     return is_short or words.names_mistakes(heading)
 
 
-def is_stack(prose: list[Item]) -> bool:
+def _is_stack(prose: list[Item]) -> bool:
     """Are these statements of one line each, with nothing between them?"""
     return len(prose) > 1 and prose[-1].end - prose[0].line + 1 == len(prose)
 
@@ -158,14 +157,12 @@ def is_group(item: Item) -> bool:
         return False
     if words.is_field(name) or words.is_command(name):
         return False
-    return all(map(_is_unlabelled_prose, item.children))
+    return not any(
+        x.kind == "code" or keys.on(x) or fields.label(x) for x in item.children
+    )
 
 
-def _is_unlabelled_prose(item: Item) -> bool:
-    return bool(fields.prose(item)) and not (keys.on(item) or fields.label(item))
-
-
-def is_aside(item: Item) -> bool:
+def _is_aside(item: Item) -> bool:
     """Is it all in italics, as the description of a topic is?"""
     text = item.text
     return text[:1] == text[-1:] in ("_", "*") and text[1:2] != "*"
@@ -179,7 +176,7 @@ def states_something(item: Item) -> bool:
         return item.kind not in ("code", "header")
     if _is_lead_in(item):
         return is_plainly_rule(item)
-    return not is_aside(item)
+    return not _is_aside(item)
 
 
 def _is_lead_in(item: Item) -> bool:
@@ -188,18 +185,13 @@ def _is_lead_in(item: Item) -> bool:
 
 
 def without_introduction(items: list[Item], has_sections: bool) -> list[Item]:
-    """Of the items before any subsection, those that do more than introduce."""
-    stacked = {
-        item.line
-        for pair in zip(items, items[1:])
-        if is_stack(list(pair)) and pair[0].kind == pair[1].kind == "text"
-        for item in pair
-    }
+    """Of the items at the top of a file, those that do more than introduce it."""
+    lone = {x.line for x in items if x.kind == "text" and len(x.lines) == 1}
     kept, in_format = [], False
     for item in items:
         if item.kind == "text":
             in_format = _is_lead_in(item) and bool(FORMAT.search(item.text))
-            introduces = _introduces(item, item.line in stacked, has_sections)
+            introduces = _introduces(item, lone, has_sections)
         else:
             introduces = in_format
         if is_keyed(item) or any(map(fields.label, item.children)) or not introduces:
@@ -207,45 +199,23 @@ def without_introduction(items: list[Item], has_sections: bool) -> list[Item]:
     return kept
 
 
-def _introduces(item: Item, in_stack: bool, has_sections: bool) -> bool:
+def _introduces(item: Item, lone: set[int], has_sections: bool) -> bool:
+    """`lone` has the numbers of the lines that are a whole statement each."""
     text = fields.prose(item)
     if THIS_FILE.search(text):
         return True
     is_talk = bool(LIST_TALK.search(text))
+    in_stack = item.line in lone and lone & {item.line - 1, item.line + 1}
     if in_stack or words.starts_with_order(text):
         return is_talk and has_sections
     return is_talk or has_sections
 
 
 def gather(items: list[Item]) -> list[Item]:
-    """Nest in each item what follows it and belongs to it."""
-    runs: list[list[Item]] = []
-    for item in items:
-        if not runs or _is_headline(item) or is_keyed(item):
-            runs.append([])
-        runs[-1].append(item)
-    has_headlines = sum(map(_is_headline, items)) > 1
-    gathered = []
-    for first, *rest in runs:
-        is_story = _is_headline(first) and rest and rest[0].kind == "text"
-        if is_story and (has_headlines or any(map(fields.label, rest))):
-            gathered.append(first._replace(children=first.children + rest))
-        else:
-            gathered += _with_fields([first, *rest])
-    return gathered
-
-
-def _is_headline(item: Item) -> bool:
-    """Is it a sentence all in bold, which stands in for a heading?"""
-    is_bold = re.fullmatch(r"\*\*(?:[^*]|\*(?!\*))+(?<![:：])\*\*", item.text)
-    return item.kind == "text" and bool(is_bold) and item.text.count(" ") > 2
-
-
-def _with_fields(run: list[Item]) -> list[Item]:
-    """A "Mistake:" and the "Fix:" after it are one item."""
+    """Nest in each item the code and the fields that follow it, such as "Fix:"."""
     gathered: list[Item] = []
     labels: list[str] = []
-    for item in run:
+    for item in items:
         label = fields.label(item)
         if gathered and _belongs(item, label, labels):
             gathered[-1].children.append(item)
@@ -260,7 +230,7 @@ def _belongs(item: Item, label: str, earlier: list[str]) -> bool:
     """Is it more of the item before it? `earlier` has the labels in that one."""
     if item.kind == "code":
         return True
-    if not label or label in earlier:
+    if not label or label in earlier or is_keyed(item):
         return False
     if not earlier[0]:
         return item.kind == "text" and not re.search(words.WRONG, label)

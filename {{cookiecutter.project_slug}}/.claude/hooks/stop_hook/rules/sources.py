@@ -3,17 +3,29 @@
 from __future__ import annotations
 
 import os
+import posixpath
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from .. import files
 from ..errors import Problem
 from . import globs
-from .stamps import Stamp, stamp
 
 MAX_BYTES = 2_000_000
 # What one `include` of a glob or a folder may take in.
 MAX_FILES, MAX_FOLDERS = 200, 2000
 SUFFIXES = (".md", ".markdown", ".mdc", ".txt")
+# A file's two times, its size and its inode. It is empty for a file that is absent.
+Stamp = tuple[int, ...]
+
+
+def stamp(path: str) -> Stamp:
+    """Unlike files.stamp, this follows links, and an absent file never changes."""
+    try:
+        info = os.stat(path)
+    except OSError:
+        return ()
+    return info.st_ctime_ns, info.st_mtime_ns, info.st_size, info.st_ino
 
 
 class Unreadable(Problem):
@@ -69,20 +81,22 @@ class Folder(NamedTuple):
 
     def _search(self, start: str, glob: str) -> list[str]:
         depth = MAX_FOLDERS if "**" in glob else glob.count("/")
-        top, found = self.look(start), []
+        found = [path for path in self._walk(start, depth) if _is_list(path, glob)]
+        if len(found) > MAX_FILES:
+            raise Unreadable(f"matches over {MAX_FILES} files")
+        return sorted(posixpath.normpath(posixpath.join(start, path)) for path in found)
+
+    def _walk(self, start: str, depth: int) -> Iterator[str]:
+        """The files up to `depth` folders down, as paths from `start`."""
+        top = self.look(start)
         for count, (folder, subfolders, names) in enumerate(os.walk(top)):
-            below = files.relative(folder, top)
             self.look(folder)
             if count > MAX_FOLDERS:
                 raise Unreadable(f"covers over {MAX_FOLDERS:,} folders")
-            subfolders[:] = [x for x in subfolders if x not in (".git", "node_modules")]
-            if folder != top and below.count("/") + 1 >= depth or not depth:
+            subfolders[:] = set(subfolders) - {".git", "node_modules"}
+            if folder.removeprefix(top).count(os.sep) >= depth:
                 subfolders.clear()
-            paths = [f"{below}/{name}".removeprefix("./") for name in names]
-            found += [path for path in paths if _is_list(path, glob)]
-        if len(found) > MAX_FILES:
-            raise Unreadable(f"matches over {MAX_FILES} files")
-        return sorted(f"{start or '.'}/{path}".removeprefix("./") for path in found)
+            yield from (files.relative(os.path.join(folder, x), top) for x in names)
 
 
 def _is_list(path: str, glob: str) -> bool:

@@ -11,9 +11,8 @@ from collections import Counter
 
 from . import fields, inline, keys, words
 from .fields import Field
-from .markdown import Item
+from .markdown import NARROW, Item
 from .model import Entry
-from .wrapping import NARROWEST
 
 # Some formatters escape both of its brackets.
 CHECKBOX = re.compile(r"^(\[[ xX]\]|\\\[[ xX]\\\]) ")
@@ -25,7 +24,11 @@ def of_section(heading: str, labelled: list[Field], body: list[Item]) -> str:
     first = [Field("", fields.prose(item)) for item in body[:1]]
     rule = fields.pick(labelled, words.RULE, words.FIX, words.WRONG)
     rule = rule or fields.pick(first, "")
-    return f"{heading}: {rule}" if rule and not words.is_command(heading) else heading
+    return (
+        f"{heading.rstrip('.')}: {rule}"
+        if rule and not words.is_command(heading)
+        else heading
+    )
 
 
 def of_item(item: Item) -> str:
@@ -68,7 +71,7 @@ def _starts_field(before: str, text: str) -> bool:
     match = fields.LABEL.match(inline.plain(text))
     if not match or not match[1][0].isupper():
         return False
-    return len(before) < NARROWEST or words.is_field(match[1])
+    return len(before) < NARROW or words.is_field(match[1])
 
 
 def with_ids(entries: list[Entry], earlier: list[Entry]) -> list[Entry]:
