@@ -55,8 +55,7 @@ class Candidate(NamedTuple):
 
 def find(project: Project) -> Found:
     candidates = [*files(project), *sections(project)]
-    paths = [candidate.path for candidate in candidates]
-    ignored = project.ignored(*paths) if paths else []
+    ignored = project.ignored(MAIN, *(candidate.path for candidate in candidates))
     found = Found([], [])
     seen = set()
     for candidate in candidates:
@@ -68,8 +67,8 @@ def find(project: Project) -> Found:
             continue
         if content:
             seen.add(content)
-        is_sound = not listing.faults and len(text.encode()) <= MAX_BYTES
-        if candidate.is_plain and is_sound and candidate.path not in ignored:
+        has_fault = listing.faults or len(text.encode()) > MAX_BYTES
+        if all([candidate.is_plain, not has_fault, candidate.path not in ignored]):
             found.plain.append(candidate.target)
         elif content:
             found.doubtful.append(candidate.target)

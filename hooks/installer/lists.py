@@ -67,20 +67,7 @@ def merge(
     edits = [e for name in base for e in revisions(before, base[name], new.get(name))]
     current, complete = all_safe(before, edits, ours)
 
-    edits, homeless = [], []
-    present = current.names | deleted
-    for name, starter in new.items():
-        fresh = [e for e in starter.entries if e.id not in present]
-        if not fresh:
-            continue
-        section = home(current, base.get(name, {}), starter)
-        if section:
-            edits.append(addition(current, section, starter._replace(entries=fresh)))
-        else:
-            homeless.append(starter._replace(entries=fresh))
-    current, _ = all_safe(current, edits, ours)
-    if homeless:
-        current = first_safe(current, new_sections(current, homeless, frame), ours)
+    current = with_new_entries(current, new, base, deleted, frame, ours)
     has_starters = any(
         name in ids for ids in shipped.values() for name in current.names
     )
@@ -107,6 +94,32 @@ def merge(
         removed=len(old.keys() - now.keys()),
         held_back=not is_whole,
     )
+
+
+def with_new_entries(
+    current: ListText,
+    new: dict[str, Section],
+    base: dict[str, Digests],
+    deleted: set[str],
+    frame: str,
+    ours: set[str],
+) -> ListText:
+    """The list with the starters that it neither has nor had."""
+    edits, homeless = [], []
+    present = current.names | deleted
+    for name, starter in new.items():
+        fresh = [e for e in starter.entries if e.id not in present]
+        if not fresh:
+            continue
+        section = home(current, base.get(name, {}), starter)
+        if section:
+            edits.append(addition(current, section, starter._replace(entries=fresh)))
+        else:
+            homeless.append(starter._replace(entries=fresh))
+    current, _ = all_safe(current, edits, ours)
+    if homeless:
+        return first_safe(current, new_sections(current, homeless, frame), ours)
+    return current
 
 
 def home(current: ListText, base: Digests, starter: Section | None) -> Section | None:

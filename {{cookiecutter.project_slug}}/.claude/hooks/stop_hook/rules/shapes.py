@@ -56,7 +56,7 @@ def _is_story(section: Section, body: list[Item]) -> bool:
 def _is_report(heading: str, body: list[Item], shared: set[str]) -> bool:
     """Is the body a set of labelled fields?"""
     labels = [field.label for field in fields.among(body)]
-    once = _used_once([x for x in labels if words.is_field(x) or x in shared])
+    once = _used_once(labels, shared)
     if not once:
         return False
     if starts_with_list(body):
@@ -68,10 +68,11 @@ def _is_report(heading: str, body: list[Item], shared: set[str]) -> bool:
     return len(once) > 1 or opens_with_prose or len(labels) == len(body)
 
 
-def _used_once(labels: list[str]) -> list[str]:
-    """The labels that come once. None if most repeat, as in a run of entries."""
-    once = [label for label, count in Counter(labels).items() if count == 1]
-    return once if len(once) * 2 > len(labels) else []
+def _used_once(labels: list[str], shared: set[str]) -> list[str]:
+    """The usual labels that come once. None if most repeat, as in a run of entries."""
+    usual = [label for label in labels if words.is_field(label) or label in shared]
+    once = [label for label, count in Counter(usual).items() if count == 1]
+    return once if len(once) * 2 > len(usual) else []
 
 
 def subject(section: Section, items: list[Item]) -> str:
