@@ -12,7 +12,8 @@ from .. import files
 from ..events import BACKGROUND
 from ..rules.model import Entry
 from ..scan.model import ChangedFile, Hit
-from . import calls, runs
+from . import runs
+from .blame import calls
 from .journal import Due, Journal
 from .verdict import in_scope
 

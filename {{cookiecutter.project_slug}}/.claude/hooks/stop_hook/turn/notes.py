@@ -7,7 +7,8 @@ import time
 
 from .. import files, store
 from ..events import CommandEnded, CommandPlanned
-from . import calls, journal, neighbours
+from . import journal
+from .blame import calls, neighbours
 from .session import Session
 
 # The user may save files while the agent works. A fresh snapshot keeps those lines
@@ -87,7 +88,7 @@ def survey(
     last = earlier[-1] if earlier else None
     if last and last.prompt == session.prompt and now - last.time < SNAPSHOT_LIFE:
         return
-    from . import snapshot
+    from .blame import snapshot
 
     path = os.path.join(session.turn, f"snapshot-{now}-{os.getpid()}")
     snapshot.save(path, root, roots, since=last.time - calls.SECOND if last else 0)

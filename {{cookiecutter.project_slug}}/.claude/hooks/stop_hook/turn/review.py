@@ -10,8 +10,9 @@ from ..rules.model import Rulebook
 from ..scan import changes, search
 from ..scan.changes import Comparison
 from ..scan.model import Hit
-from . import attribution, indexing, stale, tampering, verdict
-from .attribution import Attributed, Attribution
+from . import indexing, stale, tampering, verdict
+from .blame import attribution
+from .blame.attribution import Attributed, Attribution
 from .journal import Due, Journal, Seen, Started
 from .points import Point
 from .session import Session

@@ -11,7 +11,7 @@ import re
 from collections import defaultdict
 from typing import NamedTuple
 
-from .. import git
+from ... import git
 from .calls import SECOND, Call, any_running
 from .snapshot import Checkout, Snapshot
 from .timeline import Incoming, Step

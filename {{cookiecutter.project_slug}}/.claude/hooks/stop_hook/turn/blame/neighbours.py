@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import os
 
-from .. import store
+from ... import store
+from ..session import Session
 from .calls import Call
-from .session import Session
 
 
 def announce(session: Session, call: Call) -> None:

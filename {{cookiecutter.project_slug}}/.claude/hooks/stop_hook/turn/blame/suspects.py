@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
-from .. import files, git
+from ... import files, git
 from . import incoming, snapshot
 from .calls import Call
 from .snapshot import Checkout, Snapshot, State

@@ -12,9 +12,9 @@ import time
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from .. import files, git, store
-from ..errors import Problem
-from .session import Session
+from ... import files, git, store
+from ...errors import Problem
+from ..session import Session
 
 # Past these limits the oldest untracked files are noted, but not copied.
 MAX_COPIES = 2_000

@@ -12,7 +12,7 @@ import re
 from collections import Counter
 from typing import NamedTuple
 
-from ..scan import diff
+from ...scan import diff
 from .calls import Call
 
 

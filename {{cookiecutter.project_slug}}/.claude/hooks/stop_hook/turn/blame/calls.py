@@ -9,9 +9,9 @@ from __future__ import annotations
 import os
 from typing import NamedTuple
 
-from .. import files
-from ..events import BACKGROUND
-from .journal import AFTER_EDIT, BEFORE_EDIT, Closed, Ended, Journal, Seen, Started
+from ... import files
+from ...events import BACKGROUND
+from ..journal import AFTER_EDIT, BEFORE_EDIT, Closed, Ended, Journal, Seen, Started
 
 SECOND = 10**9
 # File times lag the clock, by a tick of the kernel at most.

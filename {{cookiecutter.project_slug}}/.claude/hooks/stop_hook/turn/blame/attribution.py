@@ -14,13 +14,14 @@ import time
 from collections import defaultdict
 from typing import NamedTuple
 
-from .. import files, git
-from ..errors import Problem
-from ..scan.model import FileChange
-from . import calls, journal, neighbours, snapshot, suspects, timeline
+from ... import files, git
+from ...errors import Problem
+from ...scan.model import FileChange
+from .. import journal
+from ..journal import AFTER_EDIT, JUDGED, Ended, Journal, Seen, Started
+from ..session import Session
+from . import calls, neighbours, snapshot, suspects, timeline
 from .calls import Call
-from .journal import AFTER_EDIT, JUDGED, Ended, Journal, Seen, Started
-from .session import Session
 from .snapshot import State
 from .suspects import Suspect
 from .timeline import Moment

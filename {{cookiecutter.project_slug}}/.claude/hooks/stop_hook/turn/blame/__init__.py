@@ -1,0 +1,1 @@
+"""Whose change it is. attribution.py states the rule, and is the place to start."""
