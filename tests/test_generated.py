@@ -99,4 +99,5 @@ def test_the_demo_plays_to_its_end():
     output = run(sys.executable, "-B", TEMPLATE / "demo/story.py", env=env).stdout
     assert "scripted" in output
     assert "Never divide without handling a zero divisor." in output
-    assert output.count("pay.py:4: Never swallow") == 4
+    assert output.count("pay.py:4: Never swallow") == 5
+    assert "idempotency key" in output and "Commits judged" in output
