@@ -197,8 +197,8 @@ def a_path_in_another_letter_case_is_checked(repo):
     if not shouted.exists():
         return "case matters here"
     session = Session(repo, cwd=shouted)
-    session.edit("SRC/OLD.PY", BAD * 2)
-    expect("src/old.py:", session.stop()["reason"])
+    session.edit("SRC/OLD.PY", f"{BAD}x = {BAD}")
+    expect("src/old.py:2", session.stop()["reason"])
     expect("src/old.py:", repo.cli("check", shouted / "SRC/OLD.PY", status=1))
     return None
 

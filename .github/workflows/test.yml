@@ -14,6 +14,12 @@ jobs:
     timeout-minutes: 30
     steps:
       - uses: actions/checkout@v4
+        with:
+          # The upgrade tests unpack the first release from history.
+          fetch-depth: 0
+      - uses: mamba-org/setup-micromamba@v2
+        with:
+          init-shell: none
       - uses: actions/setup-python@v5
         with:
           # The last runs the tests, which run the generated hook on the others.
