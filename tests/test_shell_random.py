@@ -12,9 +12,9 @@ import pytest
 
 from stop_hook.events import FAILED, PASSED
 from stop_hook.rules.model import Entry
-from stop_hook.scan import shell
 from stop_hook.scan.denials import denies, publishes
-from stop_hook.scan.shell_effects import may_write
+from stop_hook.scan.shell import reader
+from stop_hook.scan.shell.effects import may_write
 from stop_hook.turn.runs import Run, debt, ran
 
 ROUNDS = range(int(os.environ.get("SHELL_ROUNDS", "1")))
@@ -120,7 +120,7 @@ def test_noise_never_crashes_the_reader(seed):
         "echo " + "$(" * 50 + ")" * 50,
         "{ " * 50 + "true" + "; }" * 50,
         "eval " * 50 + "true",
-        "true " + "a" * shell.MAX_LENGTH,
+        "true " + "a" * reader.MAX_LENGTH,
     ],
     ids=["brackets", "braces", "eval", "length"],
 )

@@ -8,7 +8,7 @@ import pytest
 
 from stop_hook.events import BACKGROUND, FAILED, PASSED, UNKNOWN
 from stop_hook.rules.model import Entry
-from stop_hook.scan.shell_effects import may_write
+from stop_hook.scan.shell.effects import may_write
 from stop_hook.turn.runs import Run, debt, how_to_run, ran
 
 SECOND = 10**9
@@ -172,7 +172,7 @@ HIDDEN = {
         "until pytest; do sleep 1; done",
         "[ -d tests ] || exit 0; pytest",
         "trap 'exit 0' EXIT; pytest",
-        "check() { pytest; }",
+        "check() {\npytest || exit 1\n}",
         "exec true; pytest",
         "set -o pipefail; pytest | tail; echo done",
         "set -o pipefail; set +o pipefail; pytest | tail",
@@ -209,6 +209,8 @@ NO_RUN = {
         "pytest -h",
         "command -v pytest",
         "which pytest",
+        "check() { pytest; }",
+        "(case a in a) true;; b) pytest || exit 1;; esac)",
         "vim pytest.ini",
         "pkill -f pytest",
         "docker exec -d app pytest",
@@ -223,7 +225,12 @@ NO_RUN = {
     "make test": ["make test-fast", "make -n test"],
     "mvn verify": ["mvn verify -DskipTests=true"],
     "./gradlew test": ["./gradlew build -x test"],
-    "./check.sh": ["chmod +x ./check.sh", "bash -n check.sh", "other/check.sh"],
+    "./check.sh": [
+        "chmod +x ./check.sh",
+        "bash -n check.sh",
+        "other/check.sh",
+        "/x/check.sh",
+    ],
     "./test": ["test -f x"],
     "sh check": ["sh -n check"],
     "tsc --noEmit": ["tsc"],
@@ -282,10 +289,8 @@ def test_the_note_says_why(runs, note):
     assert owed.waiting or how_to_run("pytest") in owed.note
 
 
-def test_steps_may_pass_on_separate_lines_in_their_order():
+def test_a_failure_of_any_step_is_a_failure_of_the_whole():
     wanted = "make build && make test"
-    assert debt(wanted, [run("make build", at=5), run("make test")], 0) is None
-    assert debt(wanted, [run("make test", at=5), run("make build")], 0)
     failed = debt(wanted, [run(wanted, at=5), run(wanted, FAILED)], 0)
     assert f"`{wanted}` failed" in failed.note
 
@@ -372,11 +377,11 @@ def test_a_change_after_a_run_began_calls_for_another():
         ("cd api && pytest", FAILED, True),
         ("make && pytest", PASSED, True),
         ("pytest || true", PASSED, True),
-        ("for d in a b; do pytest $d; done", PASSED, True),
         ("out=$(pytest); echo $out", PASSED, True),
         ("npm test | tail", PASSED, True),
         ("make && pytest", FAILED, False),
         ("true || pytest", PASSED, False),
+        ("for d in $NONE; do pytest $d; done", PASSED, False),
         ("echo pytest", PASSED, False),
         ("echo npm test > notes", PASSED, False),
         ("grep -r pytest .", PASSED, False),

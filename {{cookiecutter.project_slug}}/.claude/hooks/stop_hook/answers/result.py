@@ -29,6 +29,6 @@ def command_ended(session: Session, event: CommandEnded) -> Reply:
 
 
 def only_reads(command: str) -> bool:
-    from ..scan import shell_effects
+    from ..scan.shell import effects
 
-    return not shell_effects.may_write(command)
+    return not effects.may_write(command)

@@ -9,7 +9,7 @@ from ..rules.model import Entry
 from . import literals, patterns
 
 if TYPE_CHECKING:
-    from .shell_spelling import Spelling
+    from .shell.spelling import Spelling
 
 KEY = "deny-command"
 
@@ -20,7 +20,7 @@ def denies(entry: Entry, command: str, dialect: str = "sh") -> bool:
         if not _could_match(entry, pattern, command):
             continue
         # Nearly every command has been ruled out by now, without the reader.
-        from .shell_spelling import spellings
+        from .shell.spelling import spellings
 
         if any(_matches(pattern, x) for x in spellings(command, dialect)):
             return True
@@ -32,18 +32,17 @@ def publishes(command: str, dialect: str = "sh") -> bool:
     text = _folded(command)
     if "git" not in text or not ("commit" in text or "push" in text):
         return False
-    from . import shell, shell_programs
+    from .shell import programs, reader
 
-    line = shell.read(command, dialect)
+    line = reader.read(command, dialect)
     if line is None:
         return True
-    for layer in (layer for found in line.commands for layer in found.layers):
-        if shell_programs.name(layer[0]) == "git":
-            words = shell_programs.subcommand(layer)
-            idle = "--dry-run" in words or "--help" in words
-            if words[:1] in (["commit"], ["push"]) and not idle:
-                return True
-    return False
+    inner = [found.layers[-1] for found in line.commands]
+    return any(
+        programs.subcommand(words)[:1] in (["commit"], ["push"])
+        for words in inner
+        if programs.name(words[0]) == "git" and "--dry-run" not in words
+    )
 
 
 @functools.lru_cache(maxsize=1)

@@ -2,16 +2,16 @@
 
 from __future__ import annotations
 
-import functools
 import posixpath
 import re
 from typing import NamedTuple
 
 from ..events import BACKGROUND, FAILED, PASSED, UNKNOWN
 from ..rules.model import Entry
-from ..scan import patterns, shell, shell_effects, shell_match, shell_status
-from ..scan.shell import Command, Line
-from ..scan.shell_status import EITHER, FAILS, NEVER, PASSES, Outcomes
+from ..scan import patterns
+from ..scan.shell import effects, match, reader, status
+from ..scan.shell.reader import Command, Line
+from ..scan.shell.status import EITHER, FAILS, NEVER, PASSES, Outcomes
 
 # A file's time can be this much earlier than the moment it was written (ns).
 FILE_CLOCK_LAG = 10_000_000
@@ -22,7 +22,7 @@ PACKAGE_VERBS = ("install", "uninstall", "i", "add", "remove", "show", "tree", "
 # The name that stands for a `must-run` that can only be matched as a whole.
 WHOLE = "the-wanted-line"
 
-# Besides the outcomes in `events`, an attempt can end in these ways.
+# Besides the outcomes in `events`, a line can have these results.
 RUNNING = "running"
 HIDDEN = "hidden"
 UNCLEAR = "unclear"
@@ -65,14 +65,6 @@ class Debt(NamedTuple):
     waiting: bool = False
 
 
-class Attempt(NamedTuple):
-    """What one line says about one wanted command."""
-
-    # When the line started, and the command's position in it.
-    order: tuple[int, int]
-    result: str
-
-
 def how_to_run(wanted: str) -> str:
     advice = (
         f"Run `{wanted}` after your last change, in the foreground, "
@@ -90,22 +82,16 @@ def debt(wanted: str, runs: list[Run], since: int) -> Debt | None:
     if not steps:
         steps = _steps(WHOLE)
         runs = [x._replace(command=x.command.replace(wanted, WHOLE)) for x in runs]
-    earliest = (0, 0)
-    for step in steps:
-        tried = [_attempt(step, steps, run, since) for run in runs]
-        attempts = sorted(x for x in tried if x and x.order >= earliest)
-        results = [attempt.result for attempt in attempts]
-        known = [result for result in results if result in (PASSED, FAILED)]
-        if known[-1:] != [PASSED]:
-            return _explain(wanted, results)
-        earliest = attempts[results.index(PASSED)].order
-    return None
+    in_order = sorted(runs, key=lambda run: run.started)
+    results = [result for run in in_order if (result := _result(steps, run, since))]
+    known = [result for result in results if result in (PASSED, FAILED)]
+    return None if known[-1:] == [PASSED] else _explain(wanted, results)
 
 
 def ran(entry: Entry, runs: list[Run], since: int) -> bool:
     """Did a command that `unless-ran` matches run after the change at `since`?"""
     for run in runs:
-        line = shell.read(run.command, run.dialect)
+        line = reader.read(run.command, run.dialect)
         if line is None:
             continue
         found = {x.position for x in _after(since, run, line) if _matches(entry, x)}
@@ -120,13 +106,13 @@ def ran(entry: Entry, runs: list[Run], since: int) -> bool:
 
 def _matches(entry: Entry, command: Command) -> bool:
     """Does `unless-ran` match the command, and not just text that it is given?"""
-    if not command.layers or shell_match.is_idle(command.layers[-1], []):
+    if match.is_idle(command.layers[-1], []):
         return False
     words = [word.text for word in command.words]
     if not any(_search(entry, layer) for layer in (words, *command.layers)):
         return False
     inner = command.layers[-1]
-    if command.program in (*shell_effects.READERS, "git", "sed", "pkill"):
+    if command.program in (*effects.READERS, "git", "sed", "pkill"):
         return not _search(entry, inner[1:])
     is_about_packages = any(word in PACKAGE_VERBS for word in inner[1:2])
     return not (is_about_packages and _search(entry, inner[2:]))
@@ -139,61 +125,49 @@ def _search(entry: Entry, words: list[str]) -> bool:
 
 def _steps(wanted: str) -> list[Command]:
     """The commands that must each pass. Empty unless only `&&` joins them."""
-    line = shell.read(re.sub(r"\\(?=\w)", "/", wanted))  # A path may be Windows's.
+    line = reader.read(re.sub(r"\\(?=\w)", "/", wanted))  # A path may be Windows's.
     if line is None or any(x.operator not in ("&&", "") for x in line.commands):
         return []
     steps = []
     names_folder = False
     for command in line.commands:
-        if command.program in shell.CHANGE_FOLDER:
+        if command.program in reader.CHANGE_FOLDER:
             names_folder = True
         elif PASSED in _outcomes(line, {command.position}, FAILS):
             return []
-        elif command.layers:
+        elif command.program:
             steps.append(command if names_folder else command._replace(folder=None))
     return steps
 
 
-def _attempt(
-    step: Command, steps: list[Command], run: Run, since: int
-) -> Attempt | None:
-    """None if the line does not run the step after the change."""
-    line = shell.read(run.command, run.dialect)
+def _result(steps: list[Command], run: Run, since: int) -> str | None:
+    """What a line says about the steps. None if it has not run them since."""
+    line = reader.read(run.command, run.dialect)
     if line is None:
         return None
-    found = [x for x in _after(since, run, line) if _is_run_of([step], run, x)]
-    if not found:
-        return None
-    order = (run.started, found[-1].position)
-    here = {x.position for x in found if _is_right_place(step, run, x)}
-    if not here:
-        return Attempt(order, ELSEWHERE)
-    if run.outcome != FAILED:
-        return Attempt(order, _result(run, line, here))
-    # Whichever of its steps failed, the entry's command did.
-    wanted = {x.position for x in line.commands if _is_run_of(steps, run, x)}
-    return Attempt(order, FAILED if _is_cause(line, wanted) else UNCLEAR)
+    commands = _after(since, run, line)
+    places: list[set[int]] = []
+    for step in steps:
+        found = [x for x in commands if match.is_run_of(step, x, run.root)]
+        if not found:
+            return None
+        commands = [x for x in commands if x.position > found[0].position]
+        places.append({x.position for x in found if _is_right_place(step, run, x)})
+    return _judge(run, line, places) if all(places) else ELSEWHERE
 
 
-def _is_run_of(steps: list[Command], run: Run, command: Command) -> bool:
-    place = functools.partial(_place, run, command)
-    return any(shell_match.is_run_of(step, command, place) for step in steps)
-
-
-def _is_cause(line: Line, positions: set[int]) -> bool:
-    """Can these commands fail the line, and no others?"""
-    if FAILED in _outcomes(line, positions, PASSES, trusting=True):
-        return False
-    return FAILED in _outcomes(line, positions, FAILS, trusting=True)
-
-
-def _result(run: Run, line: Line, positions: set[int]) -> str:
-    """What a line that has not failed says about these commands."""
+def _judge(run: Run, line: Line, places: list[set[int]]) -> str:
+    """`places` has, for each step, the positions at which the line runs it."""
     if run.running:
         return RUNNING
-    if PASSED in _outcomes(line, positions, FAILS):
-        return HIDDEN
-    return run.outcome
+    if run.outcome != FAILED:
+        is_hidden = any(PASSED in _outcomes(line, place, FAILS) for place in places)
+        return HIDDEN if is_hidden else run.outcome
+    # The steps failed if they can fail the line, and no other command can.
+    anywhere: set[int] = set().union(*places)
+    if_passing = _outcomes(line, anywhere, PASSES, trusting=True)
+    if_failing = _outcomes(line, anywhere, FAILS, trusting=True)
+    return FAILED if FAILED in if_failing - if_passing else UNCLEAR
 
 
 def _outcomes(
@@ -204,10 +178,10 @@ def _outcomes(
     def suppose(command: Command) -> Outcomes:
         if command.position in positions:
             return supposed
-        is_reliable = command.program in shell_effects.RELIABLE + PREPARE
+        is_reliable = command.program in effects.RELIABLE + PREPARE
         return PASSES if trusting and is_reliable else EITHER
 
-    return shell_status.outcomes(line.tree, suppose)
+    return status.outcomes(line.tree, suppose)
 
 
 def _explain(wanted: str, results: list[str]) -> Debt:
@@ -222,13 +196,12 @@ def _explain(wanted: str, results: list[str]) -> Debt:
     return Debt(f"{note} {how_to_run(wanted)}")
 
 
-def _place(run: Run, command: Command, path: str = ".") -> str | None:
-    """A path as a command sees it, made relative to the project. None if unknown."""
-    root = shell.locate("/", run.root)
+def _place(run: Run, command: Command) -> str | None:
+    """Where a command ran, relative to the project. None if that is not known."""
+    root = reader.locate("/", run.root)
     if root is None or command.folder is None:
         return None
-    folder = shell.locate(shell.locate(root, run.folder), command.folder)
-    place = shell.locate(folder, path)
+    place = reader.locate(reader.locate(root, run.folder), command.folder)
     is_windows = run.root[1:2] == ":"
     if place and is_windows and place.lower().startswith(root.lower()):
         place = root + place[len(root) :]  # Windows ignores the case of letters.
@@ -248,13 +221,17 @@ def _after(since: int, run: Run, line: Line) -> list[Command]:
         return line.commands
     if run.was_background or run.outcome == BACKGROUND or since > run.ended:
         return []
-    # The line made the change itself: in the last command that plainly writes,
-    # or else in the first that might.
-    writers = [x.position for x in line.commands if shell_effects.writes(x)]
-    acting = [x for x in line.commands if not shell_effects.only_reads(x)]
+    return line.commands[_own_change(line) :]
+
+
+def _own_change(line: Line) -> int:
+    """Where a line that made a change has made it.
+
+    That is in the last command that plainly writes, or else in the first that might.
+    """
+    writers = [x.position for x in line.commands if effects.writes(x)]
+    acting = [x for x in line.commands if not effects.only_reads(x)]
     others = [x.position for x in acting if x.program not in PREPARE]
-    start = max(writers, default=0)
-    if len(others) > 1:
-        # Only a command that acts alone is known to have made its own change.
-        start = max(start, others[0] + 1)
-    return line.commands[start:]
+    # Only a command that acts alone is known to have made its own change.
+    first = others[0] + 1 if len(others) > 1 else 0
+    return max([first, *writers])

@@ -11,8 +11,8 @@ import posixpath
 import re
 from typing import NamedTuple, Union
 
-from . import shell_programs, shell_tokens
-from .shell_tokens import BRACKETS, OPERATOR, REDIRECT, Token, TooComplex
+from . import programs, tokens
+from .tokens import BRACKETS, OPERATOR, REDIRECT, WORD, Token, Unreadable
 
 MAX_LENGTH = 100_000
 
@@ -22,11 +22,9 @@ SUBSHELL = "subshell"
 BACKGROUND = "background"
 PIPE = "pipe"
 STRICT_PIPE = "strict pipe"  # One under `set -o pipefail`.
-NOT = "!"
 AND = "&&"
 OR = "||"
-MAYBE = "maybe"  # A branch, a loop's body or a function's.
-OPAQUE = "opaque"  # Its exit status says nothing about its parts.
+MAYBE = "maybe"  # An `if`, a `case`, a loop or a `!`. It proves nothing.
 
 COMPOUNDS = {
     "if": "fi",
@@ -35,7 +33,7 @@ COMPOUNDS = {
     "while": "done",
     "until": "done",
 }
-BRANCHES = ("then", "elif", "else", "do")
+SEPARATORS = (";", "\n", "then", "elif", "else", "do")
 CHANGE_FOLDER = ("cd", "pushd", "popd", "chdir", "set-location", "push-location")
 END = Token(OPERATOR, "", False, [])
 
@@ -52,7 +50,7 @@ class Command(NamedTuple):
     position: int
     words: list[Token]
     redirects: list[Redirect]
-    # Its words, then those of each command that it wraps. See shell_programs.layers.
+    # Its words, then those of each command that it wraps. See programs.layers.
     layers: list[list[str]]
     # Where it runs: absolute, or relative to where the line began. None if unknown.
     folder: str | None
@@ -61,7 +59,7 @@ class Command(NamedTuple):
 
     @property
     def program(self) -> str:
-        return shell_programs.name(self.layers[0][0]) if self.layers else ""
+        return programs.name(self.layers[0][0])
 
 
 class Group(NamedTuple):
@@ -96,13 +94,13 @@ class Settings(NamedTuple):
 
 @functools.lru_cache(maxsize=256)
 def read(text: str, dialect: str = "sh") -> Line | None:
-    """None if the line is beyond the limits of length and nesting."""
+    """None if the line is too long, too deeply nested or not well formed."""
     if len(text) > MAX_LENGTH:
         return None
     reader = Reader(dialect, Settings(), [], 0)
     try:
         tree, masked = reader.read(text)
-    except TooComplex:
+    except Unreadable:
         return None
     masked = re.sub("\0+", '""', re.sub(" +", " ", masked)).rstrip()
     return Line(reader.commands, tree, masked)
@@ -133,13 +131,10 @@ class Reader:
         self.unread: list[Token] = []  # The next token is the last.
 
     def read(self, text: str) -> tuple[Node, str]:
-        syntax = shell_tokens.SH if self.dialect == "sh" else shell_tokens.POWERSHELL
-        scanner = shell_tokens.Scanner(text, syntax, self.depth)
+        syntax = tokens.SH if self.dialect == "sh" else tokens.POWERSHELL
+        scanner = tokens.Scanner(text, syntax, self.depth)
         self.unread = scanner.tokens()[::-1]
-        tree = self._sequence()
-        if scanner.broken:
-            tree = Group(MAYBE, [tree])
-        return tree, "".join(scanner.masked)
+        return self._sequence(SEQUENCE), "".join(scanner.masked)
 
     def _peek(self) -> Token:
         return self.unread[-1] if self.unread else END
@@ -148,27 +143,25 @@ class Reader:
         return self._peek().text in texts and not self._peek().quoted
 
     def _accept(self, *texts: str) -> str:
-        return self.unread.pop().text if self._next_is(*texts) else ""
+        return self.unread.pop().text if self.unread and self._next_is(*texts) else ""
 
-    def _skip_newlines(self) -> None:
-        while self._accept("\n"):
+    def _skip(self, *texts: str) -> None:
+        while self._accept(*texts):
             pass
 
-    def _sequence(self, *closers: str) -> Group:
+    def _sequence(self, kind: str, closer: str = "") -> Group:
         self.depth += 1
-        if self.depth > shell_tokens.MAX_DEPTH:
-            raise TooComplex
+        if self.depth > tokens.MAX_DEPTH:
+            raise Unreadable
+        certain = self.settings
         parts: list[Node] = []
-        kind = SEQUENCE
-        while self.unread and not self._next_is(*closers):
-            if self._accept(";", "\n"):
-                continue
-            if self._peek().kind != OPERATOR or self._next_is("&"):
+        while self.unread and not self._next_is(closer):
+            if not self._accept(*SEPARATORS):
                 parts.append(self._chain())
-            else:
-                # It ends a pattern of `case`, or else it is a syntax error.
-                self.unread.pop()
-                kind = MAYBE
+            if kind == MAYBE:
+                self.settings = certain = certain.merge(self.settings)
+        if self._accept(closer) != closer:
+            raise Unreadable
         self.depth -= 1
         return Group(kind, parts)
 
@@ -178,7 +171,6 @@ class Reader:
         parts = [self._pipeline()]
         certain = self.settings
         while operator := self._accept(AND, OR):
-            self._skip_newlines()
             if operator == OR:
                 self.settings = certain
             parts.append(Group(operator, [self._pipeline()]))
@@ -193,121 +185,79 @@ class Reader:
 
     def _pipeline(self) -> Node:
         before = self.settings
-        negated = False
-        while prefix := self._accept("!", "time"):
-            negated ^= prefix == "!"
-            self._accept("-p")
+        self._skip("\n", "time")
+        is_negated = self._accept("!")
         parts = [self._part()]
         while self._accept("|", "|&"):
-            self._skip_newlines()
+            self._skip("\n")
             self.settings = before
             parts.append(self._part())
             self.settings = before
-        node = parts[0]
-        if len(parts) > 1:
-            node = Group(STRICT_PIPE if before.pipefail else PIPE, parts)
-        return Group(NOT, [node]) if negated else node
+        pipe = Group(STRICT_PIPE if before.pipefail else PIPE, parts)
+        node = pipe if len(parts) > 1 else parts[0]
+        return Group(MAYBE, [node]) if is_negated else node
 
     def _part(self) -> Node:
         if self.dialect != "sh":
             self._accept("&")  # In front of a command, this is PowerShell's "call".
             return self._simple()
         if self._accept("{"):
-            node = self._sequence("}")
-            self._accept("}")
+            node = self._sequence(SEQUENCE, "}")
+        elif keyword := self._accept(*COMPOUNDS):
+            node = self._sequence(MAYBE, COMPOUNDS[keyword])
         elif self._next_is(BRACKETS) and self._peek().inner:
-            node = self._nested(self.unread.pop().inner[0], SUBSHELL)
-        elif self._next_is(*COMPOUNDS):
-            node = self._compound(self.unread.pop().text)
+            node = self._nested(self.unread.pop().inner[0])
         else:
             return self._simple()
-        if self._peek().kind == REDIRECT:
-            # The redirects are a command of their own, with no say in the status.
+        if self._peek().kind != OPERATOR and not self._next_is("}"):
+            # Its redirects become a command of their own, with no say in the status.
             self._simple()
         return node
 
-    def _compound(self, keyword: str) -> Group:
-        """An `if`, a `case` or a loop. Only its head is sure to run."""
-        closer = COMPOUNDS[keyword]
-        body_runs = False
-        head: Node
-        if keyword in ("for", "case"):
-            words, _ = self._words(until="in" if keyword == "case" else "")
-            head = Group(SEQUENCE, self._substitutions(words))
-            listed = [word for word in words[2:] if "$" not in word.text]
-            body_runs = keyword == "for" and bool(listed)
-            self._sequence(*BRANCHES, "in", closer)
-        else:
-            head = self._sequence(*BRANCHES, closer)
-        parts: list[Node] = [head]
-        certain = self.settings
-        while self._accept(*BRANCHES, "in"):
-            body = self._sequence(*BRANCHES, closer)
-            parts.append(body if body_runs else Group(MAYBE, [body]))
-            self.settings = certain = certain.merge(self.settings)
-        self._accept(closer)
-        return Group(OPAQUE, parts)
-
-    def _words(self, until: str = "") -> tuple[list[Token], list[Redirect]]:
+    def _simple(self) -> Node:
         words: list[Token] = []
         redirects: list[Redirect] = []
-        while self._peek().kind != OPERATOR and not self._next_is(until):
+        parts: list[Node] = []
+        while self._peek().kind != OPERATOR:
             token = self.unread.pop()
-            if token.kind != REDIRECT:
+            if token.kind == REDIRECT and self._peek().kind == WORD:
+                redirects.append(Redirect(token.text, self._peek()))
+                token = self.unread.pop()
+            elif token.kind == WORD:
                 words.append(token)
-            elif self._peek().kind != OPERATOR:
-                redirects.append(Redirect(token.text, self.unread.pop()))
-        return words, redirects
-
-    def _simple(self) -> Node:
-        words, redirects = self._words(until="{")
-        parts = self._substitutions(words + [item.target for item in redirects])
-        layers = shell_programs.layers([word.text for word in words])
+            parts += map(self._nested, token.inner)
+        layers = programs.layers([word.text for word in words])
         folder, operator = self.settings.folder, self._peek().text
         command = Command(
             len(self.commands), words, redirects, layers, folder, operator
         )
         self.commands.append(command)
-        if self._accept("{"):
-            return Group(SEQUENCE, [command, self._function_body()])
         self.settings = _settings_after(command, self.settings)
-        parts.append(self._script(command) or command)
-        return Group(SEQUENCE, parts)
+        return Group(SEQUENCE, [*parts, self._script(command) or command])
 
-    def _function_body(self) -> Group:
-        before = self.settings
-        body = self._sequence("}")
-        self._accept("}")
-        self.settings = before.merge(self.settings)
-        return Group(MAYBE, [body])
-
-    def _substitutions(self, words: list[Token]) -> list[Node]:
+    def _nested(self, inner: list[Token]) -> Group:
+        reader = Reader(self.dialect, self.settings, self.commands, self.depth)
+        reader.unread = inner[::-1]
         # PowerShell's brackets are also the branches of its `if`.
         kind = SUBSHELL if self.dialect == "sh" else MAYBE
-        return [self._nested(tokens, kind) for word in words for tokens in word.inner]
-
-    def _nested(self, tokens: list[Token], kind: str) -> Group:
-        reader = Reader(self.dialect, self.settings, self.commands, self.depth)
-        reader.unread = tokens[::-1]
-        return Group(kind, [reader._sequence()])
+        return Group(kind, [reader._sequence(SEQUENCE)])
 
     def _script(self, command: Command) -> Group | None:
         """The command line inside a command such as `bash -c`."""
-        words = command.layers[-1] if command.layers else []
-        text = shell_programs.script(words) if words else None
+        words = command.layers[-1]
+        text = programs.script(words)
         if text is None:
             return None
-        program = shell_programs.name(words[0])
-        dialect = "sh" if program in (*shell_programs.SHELLS, "eval") else "powershell"
-        programs = {shell_programs.name(layer[0]) for layer in command.layers}
-        in_container = not programs.isdisjoint(shell_programs.CONTAINERS)
+        program = programs.name(words[0])
+        dialect = "sh" if program in (*programs.SHELLS, "eval") else "powershell"
+        in_container = any(x[0] in programs.CONTAINERS for x in command.layers)
         settings = Settings(self.settings.folder, "pipefail" in words, in_container)
         tree, _ = Reader(dialect, settings, self.commands, self.depth).read(text)
         return Group(SEQUENCE if program == "eval" else SUBSHELL, [tree])
 
 
 def _settings_after(command: Command, settings: Settings) -> Settings:
-    words = command.layers[0] if command.layers else []
+    words = command.layers[0]
     if command.program in CHANGE_FOLDER:
         paths = [word for word in words[1:] if not word.startswith("-")]
         if not paths or (settings.in_container and paths[-1].startswith("/")):

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 MAX_WRAPPERS = 8
 SHELLS = ("sh", "bash", "dash", "zsh")
-CONTAINERS = ("docker", "docker-compose", "podman", "kubectl", "ddev")
+CONTAINERS = ("docker", "docker-compose", "podman", "kubectl")
 POWERSHELLS = ("pwsh", "powershell")
 
 
@@ -24,63 +24,45 @@ class Wrapper(NamedTuple):
 
 CONTAINER = Wrapper(
     "-e --env --env-file -u --user -w --workdir -v --volume -p --publish --name "
-    "--network --platform --mount",
+    "--network --platform --mount -n --namespace -c --container",
     operands=1,
     idle="-d --detach -dt -dit -itd --entrypoint",
 )
-COMPOSE = Wrapper("-f --file -p --project-name --profile --env-file")
 UV = Wrapper(
     "--with --with-requirements --from --extra --group --only-group --package "
     "-p --python --project --directory --env-file"
 )
 NODE = Wrapper("-p --package -F --filter -C --dir --cwd --prefix --workspace")
 WRAPPERS = {
-    **dict.fromkeys(("exec", "nohup", "time", "winpty", "call"), Wrapper()),
-    **dict.fromkeys(("cross-env", "bundle exec", "direnv exec ."), Wrapper()),
+    **dict.fromkeys(("exec", "nohup", "time", "xvfb-run", "cross-env"), Wrapper()),
     **dict.fromkeys(("poetry run", "pipenv run", "pdm run", "pipx run"), Wrapper()),
-    **dict.fromkeys(("hatch run", "pixi run", "rye run", "mise exec"), Wrapper()),
-    **dict.fromkeys(("doppler run", "op run", "ddev exec"), Wrapper()),
+    **dict.fromkeys(("hatch run", "pixi run", "mise exec", "doppler run"), Wrapper()),
+    **dict.fromkeys(("bundle exec", "coverage run", "nix develop"), Wrapper()),
     **dict.fromkeys(("uv run", "uv tool run", "uvx"), UV),
     **dict.fromkeys(("npx", "npm exec", "bunx", "bun x", "bun run"), NODE),
     **dict.fromkeys(("pnpm", "pnpm exec", "pnpm dlx", "yarn", "yarn run"), NODE),
-    **dict.fromkeys(("docker exec", "docker run"), CONTAINER),
+    **dict.fromkeys(("docker exec", "docker run", "kubectl exec"), CONTAINER),
     **dict.fromkeys(("docker compose exec", "docker compose run"), CONTAINER),
     **dict.fromkeys(SHELLS, Wrapper("-o -eo -euo", idle="-n")),
     **dict.fromkeys(POWERSHELLS, Wrapper("-ExecutionPolicy")),
+    **dict.fromkeys(("conda run", "nice"), Wrapper("-n --name -p --prefix")),
+    **dict.fromkeys(("env", "sudo", "dotenv"), Wrapper("-u -e -f", idle="-b -l")),
+    **dict.fromkeys(
+        ("node", "php"), Wrapper("-d --import", idle="-e -p -c -l --check")
+    ),
     "command": Wrapper(idle="-v -V"),
-    "conda run": Wrapper("-n --name -p --prefix"),
-    "coverage run": Wrapper("--source --rcfile --include --omit"),
-    "dotenv": Wrapper("-e -f"),
-    "env": Wrapper("-u"),
-    "kubectl exec": Wrapper("-n --namespace -c --container", operands=1),
-    "nice": Wrapper("-n"),
-    "nix develop": Wrapper(),
-    "node": Wrapper("-r --require --import", idle="-e -p -c --check"),
-    "php": Wrapper("-d", idle="-l -r"),
     "python": Wrapper("-W -X", idle="-c"),
-    "stdbuf": Wrapper(),
-    "sudo": Wrapper("-u -g", idle="-b -l"),
     "timeout": Wrapper("-k -s", operands=1),
     "yarn workspace": Wrapper(operands=1),
-    "xvfb-run": Wrapper("-s -n"),
 }
 # The options that may stand between a program and its subcommand.
 BEFORE_SUBCOMMAND = {
-    "docker compose": COMPOSE,
+    **dict.fromkeys(("npm", "pnpm", "yarn"), NODE),
+    "docker compose": Wrapper("-f --file -p --project-name --profile --env-file"),
     "git": Wrapper("-C -c --git-dir --work-tree --namespace"),
-    "npm": NODE,
-    "pnpm": NODE,
     "uv": UV,
-    "yarn": NODE,
 }
-ALIASES = {
-    "podman": "docker",
-    "docker-compose": "docker compose",
-    "mamba": "conda",
-    "micromamba": "conda",
-    "gtimeout": "timeout",
-    "py": "python",
-}
+ALIASES = {"podman": "docker", "docker-compose": "docker compose", "py": "python"}
 
 
 def name(word: str) -> str:
@@ -90,25 +72,22 @@ def name(word: str) -> str:
     return re.sub(r"^python[\d.]*$", "python", base)
 
 
-def is_assignment(word: str) -> bool:
-    return bool(re.match(r"[A-Za-z_]\w*\+?=", word))
-
-
 def layers(words: list[str]) -> list[list[str]]:
     """The commands that these words run, from the outermost inwards.
 
-    `CI=1 uv run pytest -q` gives `uv run pytest -q`, then `pytest -q`.
+    `CI=1 uv run pytest -q` gives `uv run pytest -q`, then `pytest -q`. There is
+    always one: with no program, as in `CI=1`, its name is empty.
     """
     found: list[list[str]] = []
     while len(found) <= MAX_WRAPPERS:
         start = 0
-        while start < len(words) and is_assignment(words[start]):
+        while start < len(words) and re.match(r"[A-Za-z_]\w*\+?=", words[start]):
             start += 1
         if start == len(words):
             break
         found.append(words[start:])
         words = _wrapped(words[start:])
-    return found
+    return found or [[""]]
 
 
 def subcommand(words: list[str]) -> list[str]:

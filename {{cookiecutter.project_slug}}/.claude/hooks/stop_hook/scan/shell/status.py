@@ -8,18 +8,15 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from ..events import FAILED, PASSED
-from . import shell
-from .shell import Command, Group, Node
+from ...events import FAILED, PASSED
+from . import reader
+from .reader import Command, Group, Node
 
 Outcomes = frozenset[str]
 PASSES = frozenset([PASSED])
 FAILS = frozenset([FAILED])
 EITHER = PASSES | FAILS
 NEVER: Outcomes = frozenset()
-
-# After these, the rest of the line may be skipped, or its status replaced.
-JUMPS = ("return", "break", "continue", "logout")
 
 
 def outcomes(tree: Node, suppose: Callable[[Command], Outcomes]) -> Outcomes:
@@ -42,30 +39,26 @@ class Walk:
             return NEVER
         if isinstance(node, Command):
             return self._command(node, before)
-        if node.kind == shell.BACKGROUND:
+        if node.kind == reader.BACKGROUND:
             return PASSES
-        if node.kind in (shell.PIPE, shell.STRICT_PIPE):
+        if node.kind in (reader.PIPE, reader.STRICT_PIPE):
             return self._pipe(node)
-        if node.kind == shell.SUBSHELL:
+        if node.kind == reader.SUBSHELL:
             return outcomes(node.parts[0], self.suppose)
         return self._group(node, before)
 
     def _group(self, group: Group, before: Outcomes) -> Outcomes:
-        skipped = {shell.AND: FAILS, shell.OR: PASSES}.get(group.kind, NEVER)
+        skipped = {reader.AND: FAILS, reader.OR: PASSES}.get(group.kind, NEVER)
         now = before - skipped
         for part in group.parts:
             now = self.after(part, now)
-        if group.kind == shell.NOT:
-            return frozenset(PASSED if x == FAILED else FAILED for x in now)
-        if group.kind == shell.MAYBE or (group.kind == shell.OPAQUE and now):
-            return EITHER
-        return now | (before & skipped)
+        return EITHER if group.kind == reader.MAYBE else now | (before & skipped)
 
     def _pipe(self, pipe: Group) -> Outcomes:
         parts = [outcomes(part, self.suppose) for part in pipe.parts]
         if not all(parts):
             return NEVER
-        if pipe.kind == shell.PIPE:
+        if pipe.kind == reader.PIPE:
             return parts[-1]
         can_pass = PASSES.intersection(*parts)
         return can_pass | (FAILS & NEVER.union(*parts))
@@ -74,11 +67,10 @@ class Walk:
         if command.program == "exit":
             self.exits |= _exit_status(command.layers[0][1:], before)
             return NEVER
-        own = FAILS if command.program == "false" else self.suppose(command)
-        if command.program == "exec" and len(command.layers) > 1:
+        own = self.suppose(command)
+        if command.program == "exec":
             self.exits |= own
-            return NEVER
-        if command.program in JUMPS or _traps_exit(command):
+        elif _jumps(command):
             self.exits |= EITHER
         return own
 
@@ -91,5 +83,10 @@ def _exit_status(arguments: list[str], before: Outcomes) -> Outcomes:
     return PASSES if arguments == ["0"] else EITHER
 
 
-def _traps_exit(command: Command) -> bool:
-    return command.program == "trap" and "exit" in " ".join(command.layers[0])
+def _jumps(command: Command) -> bool:
+    """Might the rest of the line be skipped, or its status replaced?"""
+    words = command.layers[0]
+    if command.program == "trap":
+        return "exit" in " ".join(words)
+    is_function = any(word.endswith("()") for word in words[:2])
+    return is_function or command.program in ("function", "return", "break", "continue")

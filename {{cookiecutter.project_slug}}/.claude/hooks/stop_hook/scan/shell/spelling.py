@@ -6,9 +6,9 @@ import functools
 import re
 from typing import NamedTuple
 
-from . import shell, shell_programs
-from .shell import Command
-from .shell_tokens import Token
+from . import programs, reader
+from .reader import Command
+from .tokens import Token
 
 PRINTERS = ("echo", "printf", "write-host", "write-output")
 HIDDEN = '""'
@@ -18,30 +18,31 @@ class Spelling(NamedTuple):
     text: str
     # The parts of it that are only data. A match in these alone is no command.
     mentions: str
-    # Each command stands on a line of its own.
+    # Each command stands on a line of its own, with and without its variables.
     is_split: bool = False
 
 
 @functools.lru_cache(maxsize=1)
 def spellings(text: str, dialect: str) -> list[Spelling]:
-    line = shell.read(text, dialect)
+    line = reader.read(text, dialect)
     if line is None:
         return [Spelling(text, "")]
-    printed, quoted, joined, reordered, split = [], [], [], [], []
     runs_output = any(map(_runs_output, line.commands))
+    printed, quoted, joined, reordered, split = [], [], [], [], []
     for command in line.commands:
         words = _plain_words(command)
         if _only_prints(command) and not runs_output:
-            printed.append(" ".join(x.text for x in command.words[1:] if not x.quoted))
-            words = words[:1]
+            printed.append(" ".join(_arguments(command, quoted=False)))
+            words = [command.program]
         else:
-            quoted += [_plain(word) for word in command.words[1:] if word.quoted]
+            quoted += _arguments(command, quoted=True)
         redirects = [f"{x.operator} {_plain(x.target)}" for x in command.redirects]
         operator = command.operator.strip() or ";"
         joined += [*words, *redirects, operator]
         reordered += [*_options_first(words), *redirects, operator]
-        split.append(" ".join(words + redirects))
-    mentions = "\n".join(word for word in quoted if word != HIDDEN)
+        variables = max(len(command.words) - len(command.layers[0]), 0)
+        split += [" ".join(words + redirects), " ".join(words[variables:] + redirects)]
+    mentions = "\n".join(quoted)
     return [
         Spelling(line.masked, "\n".join(printed)),
         Spelling(" ".join(joined[:-1]), mentions),
@@ -50,13 +51,19 @@ def spellings(text: str, dialect: str) -> list[Spelling]:
     ]
 
 
+def _arguments(command: Command, quoted: bool) -> list[str]:
+    """Those that are in quotes, or else those that are not. Phrases are left out."""
+    words = [_plain(word) for word in command.words[1:] if word.quoted == quoted]
+    return [word for word in words if word != HIDDEN]
+
+
 def _runs_output(command: Command) -> bool:
     """Might it run what another command printed, as `sh` and `$(...)` can?"""
     if command.program.startswith("$"):
         return True
-    if command.program not in (*shell_programs.SHELLS, "eval", "xargs"):
+    if command.program not in (*programs.SHELLS, "eval", "xargs"):
         return False
-    script = shell_programs.script(command.layers[0])
+    script = programs.script(command.layers[0])
     return script is None or "$" in script
 
 
@@ -76,14 +83,14 @@ def _plain(word: Token) -> str:
 def _plain_words(command: Command) -> list[str]:
     """The words without needless quotes, a Windows suffix or git's own options."""
     words = [_plain(word) for word in command.words]
-    if not command.layers:
-        return words
     inner = command.layers[-1]
+    if not inner[0]:
+        return words
     start = len(words) - len(inner)
     words[start] = re.sub(r"(?i)\.(exe|cmd|bat)$", "", words[start])
-    if shell_programs.name(inner[0]) != "git":
+    if programs.name(inner[0]) != "git":
         return words
-    rest = words[len(words) - len(shell_programs.subcommand(inner)) :]
+    rest = words[len(words) - len(programs.subcommand(inner)) :]
     for at, word in enumerate(rest[:-1]):
         if re.fullmatch("-[a-z]*m|--message", word):
             rest[at + 1] = HIDDEN

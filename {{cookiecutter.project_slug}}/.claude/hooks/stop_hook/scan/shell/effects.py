@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import re
 
-from . import shell, shell_programs
-from .shell import Command
+from . import programs, reader
+from .reader import Command
 
 # These are not the likely cause when a line fails.
 RELIABLE = (
@@ -32,7 +32,7 @@ WRITES = (
 
 def may_write(text: str, dialect: str = "sh") -> bool:
     """False only if each command on the line is known to leave files alone."""
-    line = shell.read(text, dialect)
+    line = reader.read(text, dialect)
     return line is None or not all(map(only_reads, line.commands))
 
 
@@ -40,7 +40,7 @@ def only_reads(command: Command) -> bool:
     if writes(command):
         return False
     if command.program == "git":
-        return "".join(shell_programs.subcommand(command.layers[0])[:1]) in GIT_READERS
+        return "".join(programs.subcommand(command.layers[0])[:1]) in GIT_READERS
     if command.program == "sed":
         return bool(re.match(r"sed -n [\d,$]+p( [^-]|$)", " ".join(command.layers[0])))
     return command.program in READERS
@@ -52,7 +52,7 @@ def writes(command: Command) -> bool:
         is_discarded = redirect.target.text in ("/dev/null", "$null", "1", "2", "-")
         if ">" in redirect.operator and not is_discarded:
             return True
-    words = command.layers[-1] if command.layers else [""]
+    words = command.layers[-1]
     arguments = [word for word in words[1:] if " " not in word]
-    text = " ".join([shell_programs.name(words[0]), *arguments])
+    text = " ".join([programs.name(words[0]), *arguments])
     return "--check" not in words and bool(re.search(WRITES, text))

@@ -7,14 +7,14 @@ from typing import NamedTuple
 
 MAX_DEPTH = 40
 
-WORD, OPERATOR, REDIRECT = "word", "operator", "redirect"
+WORD, OPERATOR, REDIRECT, DOCUMENT = "word", "operator", "redirect", "document"
 # These stand in a word for commands in brackets, whose output is not known.
-BRACKETS, SUBSTITUTION = "()", "$()"
+BRACKETS, SUBSTITUTION = "()", "$(...)"
 CLOSERS = {"(": ")", "{": "}", "`": "`"}
 
 
-class TooComplex(Exception):
-    """A command line is too long, or too deeply nested, to be read."""
+class Unreadable(Exception):
+    """A command line is nested too deeply, or a quote or bracket is not closed."""
 
 
 class Token(NamedTuple):
@@ -27,11 +27,10 @@ class Token(NamedTuple):
 
 
 class Syntax(NamedTuple):
-    """The regexes for the pieces that a word is made of, in three places."""
+    """The regexes for the pieces of a word, outside and inside quotes."""
 
     word: str
     string: str
-    document: str
     continuation: str
 
 
@@ -40,29 +39,22 @@ SH = Syntax(
     r"|(?P<escape>\\.?)|(?P<open>[$<>]?\(|`)"
     r"""|(?P<plain>[^ \t\r\n'"\\$`;&|<>()]+|\$\{[^{}()'"`\n]*\}|\$)""",
     string=r'(?P<escape>\\["\\$`\n])|(?P<open>\$\(|`)|(?P<plain>[^"\\$`]+|[\\$])',
-    document=r"(?P<escape>\\.)|(?P<open>\$\(|`)|(?P<plain>[^\\$`]+|[\\$])",
     continuation=r"\\\r?\n",
 )
+SH_DOCUMENT = r"(?P<escape>\\.)|(?P<open>\$\(|`)|(?P<plain>[^\\$`]+|[\\$])"
 POWERSHELL = Syntax(
     word=r"""(?P<literal>'[^']*'|@(['"])\r?\n.*?(?:\n\2@|\Z))|(?P<quote>")"""
     r"|(?P<escape>`.?)|(?P<open>[$@]?\(|\{)"
     r"""|(?P<plain>[^ \t\r\n'"$@`;&|<>(){}]+|\$\{[^{}\n]*\}|[$@])""",
     string=r'(?P<escape>`.?)|(?P<open>\$\()|(?P<plain>[^"$`]+|\$)',
-    document="",
     continuation=r"`\r?\n",
 )
 BETWEEN_WORDS = (
     r"(?P<comment>#[^\n]*|<#.*?(?:#>|\Z))"
-    r"|(?P<redirect>(?:\d?|[&*])(?:<<[<-]?|>[>|&]?|<[&>]?)(?!\())"
+    r"|(?P<document><<-?[ \t]*(?P<tag>'[^'\n]*'|\"[^\"\n]*\"|\\?[A-Za-z_][\w.-]*))"
+    r"|(?P<redirect>(?:\d?|[&*])(?:<<<?|>[>|&]?|<[&>]?)(?!\())"
     r"|(?P<operator>&&|\|[|&]?|[;&\n])"
 )
-
-
-class Document(NamedTuple):
-    """A here-document that has been announced, and begins on the next line."""
-
-    tag: Token
-    indented: bool
 
 
 class Scanner:
@@ -75,21 +67,17 @@ class Scanner:
         self.at = 0
         # What has been read, without comments and with a NUL for quoted text.
         self.masked: list[str] = []
-        self.documents: list[Document] = []
-        # A quote, a bracket or a here-document is not closed.
-        self.broken = False
+        # The tags of the here-documents that begin on the next line.
+        self.tags: list[Token] = []
 
     def tokens(self, closer: str = "") -> list[Token]:
         """Read up to a closing bracket, or else to the end."""
         self.depth += 1
         if self.depth > MAX_DEPTH:
-            raise TooComplex
+            raise Unreadable
         found: list[Token] = []
         while self._skip_blanks() and self.text[self.at] != closer:
-            if found and self._begins_document(found[-1]):
-                found.append(self._tag(indented=found[-1].text.endswith("-")))
-            else:
-                found.append(self._between_words() or self._word(closer))
+            found.append(self._between_words() or self._word(closer))
         self._close(closer)
         self.masked.append(closer)
         self.depth -= 1
@@ -102,10 +90,9 @@ class Scanner:
         return match
 
     def _close(self, closer: str) -> None:
-        if self.text.startswith(closer, self.at):
-            self.at += len(closer)
-        else:
-            self.broken = True
+        if not self.text.startswith(closer, self.at):
+            raise Unreadable
+        self.at += len(closer)
 
     def _skip_blanks(self) -> bool:
         """Move to the next token. False if there is none."""
@@ -120,6 +107,10 @@ class Scanner:
         if match.lastgroup == "comment":
             return Token(OPERATOR, "\n", False, [])
         self.masked.append(match[0])
+        if match["tag"]:
+            tag = match["tag"].strip("'\"\\")
+            self.tags.append(Token(DOCUMENT, tag, tag != match["tag"], []))
+            return self.tags[-1]
         if match[0] == "\n":
             self._read_documents()
         return Token(str(match.lastgroup), match[0], False, [])
@@ -129,10 +120,9 @@ class Scanner:
         word = self._pieces(self.syntax.word, closer)
         if self.at > start:
             return word
-        # It is a stray closing bracket, or a quote that never ends.
-        self.at += 1
-        self.masked.append(self.text[start])
-        return Token(OPERATOR, self.text[start], False, [])
+        self._close(")")  # A pattern of `case` ends with a lone bracket.
+        self.masked.append(")")
+        return Token(OPERATOR, ";", False, [])
 
     def _pieces(self, pattern: str, closer: str = "") -> Token:
         """Read a word, or the inside of a quoted string or a here-document."""
@@ -168,41 +158,15 @@ class Scanner:
             return Token(WORD, text[1:].strip("\n"), True, [])
         return Token(WORD, text, False, [])
 
-    def _begins_document(self, token: Token) -> bool:
-        if token.kind != REDIRECT or not self.syntax.document:
-            return False
-        # Before a number, << is a shift in arithmetic.
-        is_shift = self.text[self.at].isdigit()
-        return token.text.lstrip("0123456789") in ("<<", "<<-") and not is_shift
-
-    def _tag(self, indented: bool) -> Token:
-        match = self._take(r"""(?:'[^'\n]*'|"[^"\n]*"|[^\s;&|<>()`])+""")
-        written = match[0] if match else ""
-        self.masked.append(written)
-        text = re.sub(r"""['"\\]""", "", written)
-        tag = Token(WORD, text, text != written, [])
-        self.documents.append(Document(tag, indented))
-        return tag
-
     def _read_documents(self) -> None:
-        documents, self.documents = self.documents, []
-        for document in documents:
-            body = Scanner(self._body(document), self.syntax, self.depth)
-            if not document.tag.quoted:
-                document.tag.inner.extend(body._pieces(self.syntax.document).inner)
-            self.masked += ["\0", *body.masked, "\0\n"]
-
-    def _body(self, document: Document) -> str:
-        start = self.at
-        while self.at < len(self.text):
-            end = self.at
-            if document.indented:
-                self._take(r"\t*")
+        for tag in self.tags:
             # Inside $( ), the closing bracket may follow the tag on its line.
-            line = self._take(r"([^\n)]*)(?:\n|\Z|(?=\)))")
-            if line and line[1].rstrip("\r") == document.tag.text:
-                return self.text[start:end]
-            if self.text[self.at - 1] != "\n" or self.at == end:
-                self._take(r"[^\n]*\n?")
-        self.broken = True
-        return self.text[start:]
+            end = rf"(?m:^\t*{re.escape(tag.text)}\r?(?=$|\)))"
+            match = self._take(f"(.*?){end}\n?")
+            if not match:
+                raise Unreadable
+            body = Scanner(match[1], SH, self.depth)
+            if not tag.quoted:
+                tag.inner.extend(body._pieces(SH_DOCUMENT).inner)
+            self.masked += ["\0", *body.masked, "\0\n"]
+        self.tags = []

@@ -3,31 +3,22 @@
 from __future__ import annotations
 
 import posixpath
-from collections.abc import Callable
 
-from . import shell, shell_programs
-from .shell import Command
-
-# Turns a path, as the command sees it, into one that is relative to the project.
-Place = Callable[[str], "str | None"]
+from . import programs, reader
+from .reader import Command
 
 # Options with which a program does not do its work.
 IDLE = (
     *("--help", "-h", "--version", "-V", "--dry-run", "--collect-only", "--co"),
     *("--list", "--listTests", "--no-run", "--showConfig", "--init", "--fixtures"),
 )
-GRADLE_IDLE = ("-m", "-x test", "-x check")
-MAVEN_IDLE = ("-DskipTests", "-Dmaven.test.skip")
 IDLE_FOR = {
+    **dict.fromkeys(("gradle", "gradlew"), ("-m", "-x test", "-x check")),
+    **dict.fromkeys(("mvn", "mvnw"), ("-DskipTests", "-Dmaven.test.skip")),
+    **dict.fromkeys(("sh", "bash"), ("-n",)),
     "ctest": ("-N", "--show-only"),
     "go": ("-list", "-c", "-n"),
-    "gradle": GRADLE_IDLE,
-    "gradlew": GRADLE_IDLE,
     "make": ("-n", "--just-print", "-q", "-t", "-i", "--ignore-errors"),
-    "mvn": MAVEN_IDLE,
-    "mvnw": MAVEN_IDLE,
-    "sh": ("-n",),
-    "bash": ("-n",),
 }
 # Here the same letters mean something else: "verbose" and "host".
 NOT_IDLE_FOR = {"ctest": "-V", "mvn": "-V", "mvnw": "-V", "psql": "-h", "mysql": "-h"}
@@ -37,7 +28,7 @@ WITH_SUBCOMMAND = ("npm", "pnpm", "yarn", "bun", "deno", "cargo", "go", "dotnet"
 
 def is_idle(words: list[str], asked: list[str]) -> bool:
     """Does an option, other than those asked for, keep it from doing its work?"""
-    program = shell_programs.name(words[0])
+    program = programs.name(words[0])
     given = " ".join([*words, ""]).replace("=", " ")
     return any(
         f" {option} " in given
@@ -46,34 +37,36 @@ def is_idle(words: list[str], asked: list[str]) -> bool:
     )
 
 
-def is_run_of(wanted: Command, command: Command, place: Place) -> bool:
+def is_run_of(wanted: Command, command: Command, root: str) -> bool:
+    """`root` is the project's absolute path."""
     asked = wanted.layers[0]
     variables = {word.text for word in wanted.words[: -len(asked)]}
     if not variables <= {word.text for word in command.words}:
         return False
     return any(
-        _same_program(wanted, words[0], place, is_wrapped=depth > 0)
+        _same_program(asked[0], words[0], command, root)
         and _has_arguments(asked, words)
         and not is_idle(words, asked)
-        and not is_idle(command.layers[-1], asked)
-        for depth, words in enumerate(command.layers)
+        for words in command.layers
     )
 
 
-def _same_program(wanted: Command, word: str, place: Place, is_wrapped: bool) -> bool:
-    asked = wanted.layers[0][0]
-    if shell_programs.name(word) != wanted.program:
+def _same_program(asked: str, word: str, command: Command, root: str) -> bool:
+    if programs.name(word) != programs.name(asked):
         return False
     if "/" not in asked:
         return True
     word = word.replace("\\", "/")
     # `./test` is a file. `test` is not, unless as in `sh test`.
-    if "/" not in word and not is_wrapped:
+    if "/" not in word and word == command.layers[0][0]:
         return False
-    asked, word = posixpath.dirname(asked), posixpath.dirname(word)
-    if posixpath.normpath(asked) == posixpath.normpath(word):
-        return True
-    return place(word) == shell.locate(wanted.folder or ".", asked)
+    folder, given = posixpath.dirname(asked), posixpath.dirname(word)
+    meant = (
+        reader.locate(".", folder),
+        reader.locate(reader.locate("/", root), folder),
+    )
+    seen = (reader.locate(".", given), reader.locate(command.folder, given))
+    return folder == given or any(place in meant for place in seen if place)
 
 
 def _has_arguments(asked: list[str], words: list[str]) -> bool:
@@ -83,7 +76,7 @@ def _has_arguments(asked: list[str], words: list[str]) -> bool:
         # A path is also met by one that lies below it.
         if not any(f"{word}/".startswith(f"{argument}/") for word in given):
             return False
-    if needed and shell_programs.name(words[0]) in WITH_SUBCOMMAND:
+    if needed and programs.name(words[0]) in WITH_SUBCOMMAND:
         return _is_subcommand(needed[0], given)
     return True
 
@@ -105,7 +98,7 @@ def _arguments(words: list[str]) -> list[str]:
     for word in words[1:]:
         found += word.split("=", 1) if word.startswith("--") else [word]
     found = [posixpath.normpath(word.replace("\\", "/")) for word in found]
-    if shell_programs.name(words[0]) in ("npm", "pnpm", "yarn"):
+    if programs.name(words[0]) in ("npm", "pnpm", "yarn"):
         found = ["test" if word == "t" else word for word in found]
         return [word for word in found if word not in ("run", "run-script")]
     return found
