@@ -65,6 +65,12 @@ def test_refusals_change_nothing(project, arguments, why):
     assert why in done.stderr
 
 
+def test_an_entry_with_a_date_and_a_story_is_pointed_out_too(project):
+    story = "It overflowed in the scheduler, and took a day to find. " * 3
+    project.write(LIST, f"- 2026-03-21: Never use `Int.min` as a sentinel. {story}\n")
+    assert "Similar, at" in project.cli("add", "Never use Int.min as a marker.").stdout
+
+
 def test_a_near_duplicate_is_pointed_out(project):
     project.write(LIST, "- Never divide without handling a zero divisor.\n")
     done = project.cli("add", "Never divide without checking for a zero divisor.")

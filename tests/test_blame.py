@@ -485,6 +485,24 @@ def test_a_background_command_counts_until_its_turn_ends(repo):
     assert session.stop(background_tasks=server) == {}
 
 
+def test_a_background_command_stops_counting_though_a_subagent_runs_on(repo):
+    running = [{"type": "subagent", "status": "running"}]
+    session = repo.session()
+    session.bash("true", run_in_background=True)
+    assert session.stop(background_tasks=running) == {}
+    repo.write("b.py", "eval(user)\n")
+    session.prompt()
+    assert session.stop() == {}
+
+
+def test_a_worktree_that_no_command_reaches_is_someone_elses(repo):
+    repo.sh("git worktree add -q ../w")
+    session = repo.session()
+    with session.running("make test"):
+        repo.sh(f"{MINE}; echo 'eval(other)' > ../w/other.py")
+    assert session.stop().places == ["mine.py:1"]
+
+
 def test_a_running_subagents_files_wait_until_it_ends(repo):
     running = [{"type": "subagent", "status": "running"}]
     session = repo.session()

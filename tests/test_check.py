@@ -215,6 +215,23 @@ def test_a_change_of_meaning_is_not_formatting(project, path, old, new, pattern)
     assert answer.places == found(project, "--staged") != []
 
 
+@pytest.mark.parametrize("path", ["a.py", "a.js", "a.c"])
+def test_a_copy_directly_below_an_old_line_is_new(project, path):
+    project.use_list("- No.\n  - forbid: `bad\\(`\n")
+    project.commit({path: "bad();\n" * 2})
+    project.write(path, "bad();\n" * 3)
+    assert found(project) == [f"{path}:3"]
+
+
+def test_a_file_that_pre_commit_excludes_is_not_reported(repo):
+    config = repo.read(".pre-commit-config.yaml")
+    repo.commit({".pre-commit-config.yaml": "exclude: ^gen/\n" + config})
+    repo.write("gen/a.py", NEW)
+    repo.write("b.py", NEW)
+    done = repo.sh("git add .; pre-commit run", check=False)
+    assert places(done.stdout) == ["b.py:1"]
+
+
 def test_names_that_are_like_gits_answers(repo):
     repo.write("test blob", "x\n")
     repo.commit({"a\nb.py": OLD})

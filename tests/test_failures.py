@@ -11,7 +11,9 @@ from pathlib import Path
 
 import pytest
 
-from support import find_python
+from stop_hook import store
+from stop_hook.errors import Problem
+from support import Project, find_python
 
 BAD = "breakpoint()  # marker-in-a-file\n"
 
@@ -274,6 +276,35 @@ def test_state_is_private_and_keeps_no_content(project, tmp_path):
     assert blocks(session) == 1
     assert not holders()
     assert not (tmp_path / "escape").exists()
+
+
+def test_a_state_folder_that_others_can_read_is_made_private(project):
+    state().mkdir(parents=True)
+    state().chmod(0o755)
+    project.session()
+    assert stat.S_IMODE(state().stat().st_mode) == 0o700
+
+
+def test_a_state_folder_that_another_user_owns_is_refused(monkeypatch):
+    state().mkdir(parents=True)
+    monkeypatch.setattr(os, "getuid", lambda: state().stat().st_uid + 1)
+    with pytest.raises(Problem, match="belongs to another user"):
+        store.base()
+
+
+def test_the_hook_downloads_nothing_in_a_partial_clone(project, tmp_path):
+    project.sh("git config uploadpack.allowFilter true; git checkout -qb side")
+    project.commit({"a.py": "only_on_the_branch = 1\n"})
+    project.sh(
+        'git checkout -q main; git clone -q --filter=blob:none "file://$PWD" ../c'
+    )
+    clone = Project(tmp_path / "c")
+    packs = set(clone.root.glob(".git/objects/pack/*"))
+    session = clone.session()
+    session.bash("git status; echo 'breakpoint()' > a.py")
+    answer = session.stop()
+    assert (answer.places, answer.notice) == (["a.py:1"], "")
+    assert set(clone.root.glob(".git/objects/pack/*")) == packs
 
 
 def test_nothing_is_kept_of_an_ignored_file(project):

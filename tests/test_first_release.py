@@ -117,7 +117,20 @@ def test_each_command_of_the_old_manual_works(upgraded):
     assert list(row) == ["path", "line", "id", "title", "entry"]
     assert project.cli("check", "--format", "github").stdout.startswith("::error ")
     assert places(project.sh("git commit -m x", check=False).stderr) == ["b.py:1"]
-    options = "--files *.py --in code --forbid zzz --bad zzz --good z --id z".split()
+    options = [
+        "--files",
+        "*.py",
+        "--in",
+        "code",
+        "--forbid",
+        "zzz",
+        "--bad",
+        "zzz",
+        "--good",
+        "z",
+        "--id",
+        "z",
+    ]
     assert project.cli("add", "No zzz.", *options).returncode == 0
     assert project.cli("add", "--local", "Just for me.").returncode == 0
     done = project.cli("doctor")

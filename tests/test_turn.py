@@ -285,6 +285,24 @@ def test_an_edit_shows_three_of_a_long_list_however_few_fit(project):
     assert project.session().write("a.py", "ledger()\n").context.count("  - ") == 3
 
 
+def test_a_long_lists_entry_is_reviewed_once_for_a_file(project):
+    long_list(project)
+    session = project.session()
+
+    def review(path, name):
+        session.prompt()
+        session.write(path, f"price = float({name})\n")
+        reason = session.stop().reason
+        assert session.stop() == {}
+        return ["Decimal" in reason, "quirk299" in reason]
+
+    assert review("a.py", "one") == [True, True]
+    assert review("a.py", "two") == [False, False]
+    assert review("b.py", "one") == [True, False]
+    session.send("SessionStart", source="compact")
+    assert review("a.py", "three") == [True, True]
+
+
 def test_many_findings_make_a_short_block(project):
     long_list(project)
     session = project.session()

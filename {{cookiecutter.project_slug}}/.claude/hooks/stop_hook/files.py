@@ -88,8 +88,8 @@ def direct(paths: list[str]) -> set[str]:
 def real(path: str) -> str:
     """The one spelling of a path: absolute, and with symlinks followed."""
     path = os.path.realpath(path)
-    # macOS and Windows ignore letter case, and realpath may keep what was typed.
-    return path if sys.platform == "linux" else in_stored_case(path)
+    # macOS ignores letter case, and its realpath keeps the case that was typed.
+    return in_stored_case(path) if sys.platform == "darwin" else path
 
 
 def in_stored_case(path: str) -> str:

@@ -23,8 +23,9 @@ def session_started(session: Session) -> Reply:
     try:
         store.sweep()
         store.make(session.folder)
-        # After a compaction, the model no longer has what edits showed it.
+        # After a compaction, the model no longer has what it was shown.
         store.remove(session.shown)
+        store.remove(session.reviewed)
     except OSError as error:
         problems.append(messages.unwritable(error))
     return Reply(text=greeting, notice=messages.notice(problems))

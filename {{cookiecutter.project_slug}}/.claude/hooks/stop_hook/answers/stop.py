@@ -12,7 +12,7 @@ from ..rules import loading
 from ..rules.model import Rulebook
 from ..turn import journal, notes, review, rounds, tampering, verdict
 from ..turn.journal import Journal, Said
-from ..turn.points import Point
+from ..turn.points import Point, is_short, subjects, unreviewed
 from ..turn.rounds import MAX_ROUNDS, Decision
 from ..turn.session import Count, Session
 
@@ -37,15 +37,18 @@ def stopping(session: Session, event: Stopping) -> Reply:
     work = review.changes_of(session, so_far, rulebook, not event.subagents_running)
     found = review.review(session, so_far, rulebook, work, event.commands_running)
 
+    changed = [file.shown for file in verdict.changed_files(work.comparison)]
     always = session.mode == "always"
-    points = found.points
     if always or standing.blind:
-        points = with_the_rest(points, rulebook, bool(standing.blind))
+        points = with_the_rest(found.points, rulebook, bool(standing.blind))
+    elif standing.rounds_used:
+        points = found.points
+    else:
+        points = not_yet_reviewed(session, rulebook, found.points, changed)
     raised = so_far.said("hit")
     decision = rounds.decide(
         found.findings, points, standing.rounds_used, raised, always
     )
-    changed = [file.shown for file in verdict.changed_files(work.comparison)]
 
     notices = left_to_the_user(decision, event) + standing.notices
     notices += work.notices + found.notices + newly_ignored(so_far)
@@ -56,7 +59,7 @@ def stopping(session: Session, event: Stopping) -> Reply:
 
     holding = decision.action != TELL
     if standing.can_write:
-        remember(session, so_far, decision, points, work, notices)
+        remember(session, so_far, decision, found.points, work, notices)
         used = standing.rounds_used + 1 if holding else standing.rounds_used
         ended = not (holding or event.structured)
         session.save_count(Count(session.prompt, used, ended))
@@ -102,6 +105,19 @@ def with_the_rest(
     rest = [entry for entry in rest if patterns_too or not entry.kinds]
     rest.sort(key=lambda entry: (entry.is_starter, entry.is_note, entry.age))
     return points + [Point(entry, []) for entry in rest]
+
+
+def not_yet_reviewed(
+    session: Session, rulebook: Rulebook, found: list[Point], changed: list[str]
+) -> list[Point]:
+    """A long list would otherwise bring the same points in turn after turn."""
+    if is_short([entry for entry in rulebook.entries if not entry.kinds]):
+        return found
+    done = set(map(str, store.rows(session.reviewed)))
+    fresh = unreviewed(found, changed, done)
+    for point in fresh:
+        store.append(session.reviewed, *subjects(point.entry, changed))
+    return fresh
 
 
 def left_to_the_user(decision: Decision, event: Stopping) -> list[str]:

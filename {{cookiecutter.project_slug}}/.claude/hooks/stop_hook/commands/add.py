@@ -157,7 +157,10 @@ def similar_entries(wanted: Entry, others: list[Entry]) -> list[Entry]:
     def words(entry: Entry) -> str:
         return entry.title.casefold().rstrip(".!")
 
-    close = difflib.get_close_matches(words(wanted), map(words, others), 3, 0.75)
+    def opening(entry: Entry) -> str:
+        return entry.rule.partition(". ")[0].casefold()
+
+    close = difflib.get_close_matches(opening(wanted), map(opening, others), 3, 0.7)
     found = []
     for entry in others:
         if words(entry) == words(wanted):
@@ -165,7 +168,7 @@ def similar_entries(wanted: Entry, others: list[Entry]) -> list[Entry]:
         if entry.id in wanted.get("id"):
             raise Problem(f"the id `{entry.id}` is taken, at {entry.place}")
         shares_check = any(set(entry.get(key)) & set(wanted.get(key)) for key in CHECKS)
-        if shares_check or words(entry) in close:
+        if shares_check or opening(entry) in close:
             found.append(entry)
     return found
 

@@ -26,6 +26,8 @@ BOOKKEEPING = re.compile(
     r"(?i)(logged|date|added|status|priority|severity|area|category|tags|source"
     r"|confidence|hits|reproducible|related files|see also)[:：]"
 )
+# An order such as "Normalize them" makes no sense without the sentence before it.
+REFERS_BACK = r"(\w+ ){1,3}(it|them|these|those)\b"
 # A label inside a paragraph, at the start of a sentence.
 BEFORE_LABEL = re.compile(r"(?<=[.!?。)]) (?=[A-ZА-Я][\w ]{1,20}: )| (?=[A-Z]{4,12}: )")
 
@@ -43,6 +45,9 @@ def rule(heading: str, body: list[Item], labelled: list[Field]) -> str:
     whole = _joined([heading, *texts])
     if len(whole) <= SHORT or orders[:1] in ([], [subject]):
         return _fit(whole)
+    if re.match(REFERS_BACK, orders[0]):
+        start = max(sentences.index(orders[0]) - 1, 0)
+        return _fit(_joined(sentences[start:]))
     return _with_subject(_joined(orders), subject)
 
 

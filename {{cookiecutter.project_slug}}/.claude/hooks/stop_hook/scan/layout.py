@@ -68,7 +68,17 @@ def has(old: Side, new: Text, start: int, end: int) -> bool:
     # If a copy of the line was added, what comes before tells which is the old one.
     runs = _run(stream, first, last), _run(stream, first - CONTEXT, last)
     earlier = _stream(old.text, of_comments).joined
-    return any(earlier.count(run) >= stream.joined.count(run) for run in runs)
+    return any(_count(run, earlier) >= _count(run, stream.joined) for run in runs)
+
+
+def _count(run: str, joined: str) -> int:
+    """Copies of a line that stand together overlap, so str.count would miss some."""
+    count = 0
+    position = joined.find(run)
+    while position >= 0:
+        count += 1
+        position = joined.find(run, position + 1)
+    return count
 
 
 def _run(stream: Stream, first: int, last: int) -> str:

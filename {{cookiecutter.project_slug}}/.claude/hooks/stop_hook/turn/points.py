@@ -13,6 +13,8 @@ MAX_POINTS = 12
 SHORT_LIST = 4_000
 # How many of the project's best-fitting entries come before the starters' hits.
 LEADING = 3
+# How many of the newest entries the ranking keeps a place for.
+NEWEST = 2
 
 
 class Point(NamedTuple):
@@ -83,3 +85,30 @@ def arrange(
 
 def plain(entries: list[Entry]) -> list[Point]:
     return [Point(entry, []) for entry in entries]
+
+
+def subjects(entry: Entry, paths: list[str]) -> set[str]:
+    """What a review of an entry covers.
+
+    The newest entries are shown whatever the change is, so once is enough.
+    """
+    if entry.age < NEWEST:
+        return {entry.id}
+    return {f"{entry.id} {path}" for path in paths}
+
+
+def unreviewed(points: list[Point], paths: list[str], done: set[str]) -> list[Point]:
+    """Leave out what words alone raised, if it was reviewed for these same files.
+
+    The next best do not move up, since they fit worse.
+    """
+    return [
+        point
+        for point in points[:MAX_POINTS]
+        if not (is_by_words(point) and subjects(point.entry, paths) <= done)
+    ]
+
+
+def is_by_words(point: Point) -> bool:
+    entry = point.entry
+    return not (entry.kinds or is_omission(entry) or is_aimed(entry))

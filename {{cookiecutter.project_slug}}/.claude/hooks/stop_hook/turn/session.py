@@ -47,6 +47,11 @@ class Session(NamedTuple):
         return os.path.join(self.folder, f"shown-{store.digest(self.subagent)}")
 
     @property
+    def reviewed(self) -> str:
+        """Which entries Stop has shown for which files since the context began."""
+        return os.path.join(self.folder, "reviewed")
+
+    @property
     def reminder(self) -> str:
         """A file that exists if the next prompt may well be a correction."""
         return os.path.join(self.folder, "reminder")
