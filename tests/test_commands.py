@@ -45,6 +45,28 @@ def test_must_run(project, commands, owed):
     assert runs.exists() == bool(commands)
 
 
+@pytest.mark.parametrize(
+    ("commands", "met"),
+    [
+        (["sh check", "git stash", "git stash pop"], True),
+        (["sh check", "git stash && sh check fail", "git stash pop"], True),
+        (["git stash -u", "git stash pop && sh check"], True),
+        (["git stash list", "sh check"], True),
+        (["git stash && sh check", "git stash pop"], False),
+        (["git stash push -m old", "sh check", "git stash apply"], False),
+        (["git stash -q && sh check && git stash pop"], False),
+    ],
+)
+def test_a_run_while_the_change_is_stashed_does_not_count(project, commands, met):
+    project.use_list(MUST)
+    project.commit({"check": 'test -z "$1"', "a.py": "x = 1\n"})
+    session = project.session()
+    session.write("a.py", "x = 2\n")
+    for command in commands:
+        session.bash(command, check=False)
+    assert session.stop().places == ([] if met else ["a.py:1"])
+
+
 def test_a_run_in_the_background_is_awaited_and_is_no_proof(project):
     project.use_list(MUST)
     project.commit({"check": "true"})

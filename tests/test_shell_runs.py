@@ -117,6 +117,8 @@ PROOF = {
     "make test": ["make   test", "make -j4 lint test", "make \\\n  lint && make test"],
     "mvn test": ["mvn -q clean test -Dtest=CartTest"],
     "./gradlew test": ["./gradlew clean test", "JAVA_HOME=/opt/jdk ./gradlew test -i"],
+    "./gradlew build -x test": ["./gradlew clean build -x test"],
+    "mvn package -Dmaven.test.skip=true": ["mvn -q package -Dmaven.test.skip=true"],
     "rspec": ["RAILS_ENV=test bundle exec rspec spec/models"],
     "phpunit": ["php -d memory_limit=1G vendor/bin/phpunit"],
     "dotnet test": ["dotnet test App.sln --no-restore"],
@@ -224,7 +226,8 @@ NO_RUN = {
     "ctest": ["ctest -N"],
     "make test": ["make test-fast", "make -n test"],
     "mvn verify": ["mvn verify -DskipTests=true"],
-    "./gradlew test": ["./gradlew build -x test"],
+    "./gradlew test": ["./gradlew build -x test", "./gradlew build -x :app:test"],
+    "./gradlew :app:test": ["./gradlew :lib:test"],
     "./check.sh": [
         "chmod +x ./check.sh",
         "bash -n check.sh",

@@ -57,6 +57,14 @@ class Run(NamedTuple):
     was_background: bool = False
 
 
+class Reading(NamedTuple):
+    """A run, and those of its commands that had the change before them."""
+
+    run: Run
+    line: Line
+    commands: list[Command]
+
+
 class Debt(NamedTuple):
     """Why a `must-run` is not met."""
 
@@ -82,19 +90,15 @@ def debt(wanted: str, runs: list[Run], since: int) -> Debt | None:
     if not steps:
         steps = _steps(WHOLE)
         runs = [x._replace(command=x.command.replace(wanted, WHOLE)) for x in runs]
-    in_order = sorted(runs, key=lambda run: run.started)
-    results = [result for run in in_order if (result := _result(steps, run, since))]
+    results = [result for x in _readings(runs, since) if (result := _result(steps, x))]
     known = [result for result in results if result in (PASSED, FAILED)]
     return None if known[-1:] == [PASSED] else _explain(wanted, results)
 
 
 def ran(entry: Entry, runs: list[Run], since: int) -> bool:
     """Did a command that `unless-ran` matches run after the change at `since`?"""
-    for run in runs:
-        line = reader.read(run.command, run.dialect)
-        if line is None:
-            continue
-        found = {x.position for x in _after(since, run, line) if _matches(entry, x)}
+    for run, line, commands in _readings(runs, since):
+        found = {x.position for x in commands if _matches(entry, x)}
         if not found:
             continue
         # It ran if the line could not have ended as it did without reaching it.
@@ -140,12 +144,9 @@ def _steps(wanted: str) -> list[Command]:
     return steps
 
 
-def _result(steps: list[Command], run: Run, since: int) -> str | None:
-    """What a line says about the steps. None if it has not run them since."""
-    line = reader.read(run.command, run.dialect)
-    if line is None:
-        return None
-    commands = _after(since, run, line)
+def _result(steps: list[Command], reading: Reading) -> str | None:
+    """What a line says about the steps. None if it has not run them on the change."""
+    run, line, commands = reading
     places: list[set[int]] = []
     for step in steps:
         found = [x for x in commands if match.is_run_of(step, x, run.root)]
@@ -213,6 +214,41 @@ def _is_right_place(step: Command, run: Run, command: Command) -> bool:
     if step.folder:
         return folder == _place(run._replace(folder="."), step)
     return folder is None or folder.split("/")[0] != ".."
+
+
+def _readings(runs: list[Run], since: int) -> list[Reading]:
+    """The runs in order, with the commands that ran on the change at `since`."""
+    readings = []
+    for run in sorted(runs, key=lambda run: run.started):
+        if line := reader.read(run.command, run.dialect):
+            readings.append(Reading(run, line, _after(since, run, line)))
+    stashed = _while_stashed(readings)
+    return [
+        Reading(run, line, [x for x in commands if (at, x.position) not in stashed])
+        for at, (run, line, commands) in enumerate(readings)
+    ]
+
+
+def _while_stashed(readings: list[Reading]) -> set[tuple[int, int]]:
+    """The commands between a stash and its return, by line and position.
+
+    Agents stash a change to see how the tests did without it.
+    """
+    found: set[tuple[int, int]] = set()
+    pending: list[tuple[int, int]] = []
+    depth = 0
+    for at, reading in enumerate(readings):
+        for command in reading.commands:
+            action = effects.stash_action(command)
+            if action in ("push", "save"):
+                depth += 1
+            elif action in ("pop", "apply") and depth:
+                depth -= 1
+                found.update(pending)
+                pending = []
+            elif depth:
+                pending.append((at, command.position))
+    return found
 
 
 def _after(since: int, run: Run, line: Line) -> list[Command]:

@@ -36,6 +36,15 @@ def may_write(text: str, dialect: str = "sh") -> bool:
     return line is None or not all(map(only_reads, line.commands))
 
 
+def stash_action(command: Command) -> str:
+    """What a `git stash` does, such as "push" or "pop". Empty for other commands."""
+    words = command.layers[-1]
+    rest = programs.subcommand(words)
+    if programs.name(words[0]) != "git" or rest[:1] != ["stash"]:
+        return ""
+    return "push" if len(rest) == 1 or rest[1].startswith("-") else rest[1]
+
+
 def only_reads(command: Command) -> bool:
     if writes(command):
         return False

@@ -13,28 +13,35 @@ IDLE = (
     *("--list", "--listTests", "--no-run", "--showConfig", "--init", "--fixtures"),
 )
 IDLE_FOR = {
-    **dict.fromkeys(("gradle", "gradlew"), ("-m", "-x test", "-x check")),
-    **dict.fromkeys(("mvn", "mvnw"), ("-DskipTests", "-Dmaven.test.skip")),
     **dict.fromkeys(("sh", "bash"), ("-n",)),
     "ctest": ("-N", "--show-only"),
     "go": ("-list", "-c", "-n"),
+    "gradle": ("-m", "-x test", "-x check"),
     "make": ("-n", "--just-print", "-q", "-t", "-i", "--ignore-errors"),
+    "mvn": ("-DskipTests", "-Dmaven.test.skip"),
+    "xcodebuild": ("-list", "-version", "-showBuildSettings"),
 }
 # Here the same letters mean something else: "verbose" and "host".
-NOT_IDLE_FOR = {"ctest": "-V", "mvn": "-V", "mvnw": "-V", "psql": "-h", "mysql": "-h"}
+NOT_IDLE_FOR = {"ctest": "-V", "mvn": "-V", "psql": "-h", "mysql": "-h"}
 # The first argument of these says what they do, and the rest are its own.
 WITH_SUBCOMMAND = ("npm", "pnpm", "yarn", "bun", "deno", "cargo", "go", "dotnet", "uv")
 
 
 def is_idle(words: list[str], asked: list[str]) -> bool:
     """Does an option, other than those asked for, keep it from doing its work?"""
-    program = programs.name(words[0])
-    given = " ".join([*words, ""]).replace("=", " ")
+    program = programs.usual_name(words[0])
+    options = (*IDLE, *IDLE_FOR.get(program, ()))
+    if program == "mvn" and asked[-1:] == ["compile"]:
+        options = IDLE  # That phase has no tests to skip.
     return any(
-        f" {option} " in given
-        for option in (*IDLE, *IDLE_FOR.get(program, ()))
-        if option not in asked and option != NOT_IDLE_FOR.get(program)
+        _has_option(words, option) and not _has_option(asked, option)
+        for option in options
+        if option != NOT_IDLE_FOR.get(program)
     )
+
+
+def _has_option(words: list[str], option: str) -> bool:
+    return f" {option} " in " ".join([*words, ""]).replace("=", " ")
 
 
 def is_run_of(wanted: Command, command: Command, root: str) -> bool:
@@ -52,7 +59,7 @@ def is_run_of(wanted: Command, command: Command, root: str) -> bool:
 
 
 def _same_program(asked: str, word: str, command: Command, root: str) -> bool:
-    if programs.name(word) != programs.name(asked):
+    if programs.usual_name(word).split()[:1] != programs.usual_name(asked).split()[:1]:
         return False
     if "/" not in asked:
         return True
@@ -72,6 +79,8 @@ def _same_program(asked: str, word: str, command: Command, root: str) -> bool:
 def _has_arguments(asked: list[str], words: list[str]) -> bool:
     """They may come in any order, and others may be added."""
     needed, given = _arguments(asked), _arguments(words)
+    if programs.usual_name(words[0]) == "gradle":
+        given += _module_tasks(given)
     for argument in needed:
         # A path is also met by one that lies below it.
         if not any(f"{word}/".startswith(f"{argument}/") for word in given):
@@ -79,6 +88,15 @@ def _has_arguments(asked: list[str], words: list[str]) -> bool:
     if needed and programs.name(words[0]) in WITH_SUBCOMMAND:
         return _is_subcommand(needed[0], given)
     return True
+
+
+def _module_tasks(given: list[str]) -> list[str]:
+    """Gradle's `:app:test` runs `test` in one module, unless it is excluded."""
+    return [
+        word.rpartition(":")[2]
+        for previous, word in zip(["", *given], given)
+        if ":" in word and previous not in ("-x", "--exclude-task")
+    ]
 
 
 def _is_subcommand(first: str, given: list[str]) -> bool:
@@ -94,7 +112,7 @@ def _is_subcommand(first: str, given: list[str]) -> bool:
 
 def _arguments(words: list[str]) -> list[str]:
     """A command's arguments, with one spelling for each."""
-    found: list[str] = []
+    found = programs.usual_name(words[0]).split()[1:]
     for word in words[1:]:
         found += word.split("=", 1) if word.startswith("--") else [word]
     found = [posixpath.normpath(word.replace("\\", "/")) for word in found]

@@ -53,6 +53,7 @@ WRAPPERS = {
     "command": Wrapper(idle="-v -V"),
     "python": Wrapper("-W -X", idle="-c"),
     "timeout": Wrapper("-k -s", operands=1),
+    "wsl": Wrapper("-d --distribution -u --user", idle="-l --list"),
     "yarn workspace": Wrapper(operands=1),
 }
 # The options that may stand between a program and its subcommand.
@@ -62,7 +63,15 @@ BEFORE_SUBCOMMAND = {
     "git": Wrapper("-C -c --git-dir --work-tree --namespace"),
     "uv": UV,
 }
-ALIASES = {"podman": "docker", "docker-compose": "docker compose", "py": "python"}
+# Programs that do the same work as another.
+ALIASES = {
+    "docker-compose": "docker compose",
+    "gradlew": "gradle",
+    "gtimeout": "timeout",
+    "mvnw": "mvn",
+    "podman": "docker",
+    "py": "python",
+}
 
 
 def name(word: str) -> str:
@@ -70,6 +79,11 @@ def name(word: str) -> str:
     base = word.replace("\\", "/").rpartition("/")[2].lower()
     base = re.sub(r"\.(exe|cmd|bat)$|@[\w.]+$", "", base)
     return re.sub(r"^python[\d.]*$", "python", base)
+
+
+def usual_name(word: str) -> str:
+    """One name for all the spellings of a program. It may have two words."""
+    return ALIASES.get(name(word), name(word))
 
 
 def layers(words: list[str]) -> list[list[str]]:
@@ -116,8 +130,7 @@ def _wrapped(words: list[str]) -> list[str]:
     """The command that a wrapper runs. Empty for any other program."""
     if script(words) is not None:
         return []
-    key = name(words[0])
-    key, rest = ALIASES.get(key, key), words[1:]
+    key, rest = usual_name(words[0]), words[1:]
     found: list[str] = []
     # The longest name wins: `pnpm`, then `pnpm exec`.
     for _ in range(3):
