@@ -199,7 +199,7 @@ class Session:
         return self.send("PostToolUse", **call)
 
     @contextlib.contextmanager
-    def running(self, command="true", **fields):
+    def running(self, command="make", **fields):
         """A Bash call that lasts while the block runs, and is only announced."""
         call = bash_call(command, **fields)
         self.send("PreToolUse", **call)

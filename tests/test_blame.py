@@ -436,7 +436,7 @@ def test_another_session_writes_during_a_long_command(repo):
 
 def test_the_user_saves_while_asked_for_permission(repo):
     session = repo.session()
-    call = bash_call("true")
+    call = bash_call("make")
     session.send("PreToolUse", **call)
     repo.write("b.py", "eval(user)\n")
     repo.sh(f"sleep 2.1; {MINE}")
@@ -457,6 +457,43 @@ def test_a_later_snapshot_tells_the_users_lines_from_a_commands(repo):
     assert session.stop().places == ["b.py:2", "mine.py:1"]
 
 
+@pytest.mark.parametrize("command", ["git log", "sleep 30", "cat a.py | grep x"])
+def test_a_command_that_only_reads_is_not_blamed_for_a_save(repo, command):
+    session = repo.session()
+    with session.running(command):
+        repo.write("b.py", "eval(user)\n")
+    assert session.stop() == {}
+
+
+def test_an_interrupt_ends_a_background_commands_turn(repo):
+    session = repo.session()
+    session.bash("sh -c ./serve || true", run_in_background=True)
+    repo.sh("sleep 0.05; echo 'eval(user)' > b.py")
+    session.prompt()
+    session.send("UserPromptSubmit", prompt="A question")
+    assert session.stop() == {}
+
+
+def test_another_sessions_command_that_has_not_ended(repo):
+    one, two = repo.session(), repo.session()
+    call = bash_call("make test")
+    one.send("PreToolUse", **call)
+    with two.running("make code"):
+        repo.write("two.py", "eval(two)\n")
+        one.send("PostToolUse", **call)
+        assert one.stop() == {}
+
+
+@pytest.mark.parametrize("then", ["git diff", "git add -A"])
+def test_a_mistake_that_was_fixed_before_is_caught_when_it_returns(repo, then):
+    fixed = OLD.replace("eval(OLD)", "1")
+    repo.commit({"a.py": fixed})
+    session = repo.session()
+    session.write("a.py", OLD)
+    session.bash(f"sed -i 's/return 2/return 3/' a.py; {then}")
+    assert session.stop().places == ["a.py:5"]
+
+
 def test_a_refused_command_wrote_nothing(repo):
     session = repo.session()
     session.send("PreToolUse", **bash_call("make"))
@@ -471,10 +508,18 @@ def test_a_formatter_that_the_users_hook_runs_after_an_edit_hides_nothing(repo):
     assert session.stop().places == ["b.py:3"]
 
 
-def test_a_background_command_counts_until_its_turn_ends(repo):
-    server = [{"type": "shell", "status": "running", "command": "true"}]
+def test_nor_does_one_that_also_tidies_the_line_beside_it(repo):
+    repo.commit({"b.py": "x=1\n"})
     session = repo.session()
-    session.bash("true", run_in_background=True)
+    session.write("b.py", "x=1\neval( a )\n")
+    repo.sh(f"{BIN}/black -q b.py")
+    assert session.stop().places == ["b.py:2"]
+
+
+def test_a_background_command_counts_until_its_turn_ends(repo):
+    server = [{"type": "shell", "status": "running", "command": "serve"}]
+    session = repo.session()
+    session.bash("sh -c ./serve || true", run_in_background=True)
     repo.sh(MINE)
     assert session.stop(background_tasks=server).places == ["mine.py:1"]
     session.bash("rm mine.py")
@@ -488,7 +533,7 @@ def test_a_background_command_counts_until_its_turn_ends(repo):
 def test_a_background_command_stops_counting_though_a_subagent_runs_on(repo):
     running = [{"type": "subagent", "status": "running"}]
     session = repo.session()
-    session.bash("true", run_in_background=True)
+    session.bash("sh -c ./serve || true", run_in_background=True)
     assert session.stop(background_tasks=running) == {}
     repo.write("b.py", "eval(user)\n")
     session.prompt()

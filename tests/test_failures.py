@@ -168,7 +168,7 @@ def test_a_python3_that_exits_49(project, tmp_path, python):
 def test_git_that_fails_is_named_and_edits_are_still_checked(project):
     project.write(".git/config", "not a config")
     session = project.session()
-    session.bash("true")
+    session.bash("touch made")
     session.write("a.py", BAD)
     answer = session.stop()
     assert answer.places == ["a.py:1"]

@@ -113,5 +113,5 @@ def after_failure(project: str, event: Event | None, error: BaseException) -> Re
         try:
             store.remove(sessions.of(project, event.origin).turn)
         except Exception:
-            pass  # That is what failed, and the notice says so.
+            pass  # The state folder is unusable, and the notice reports a failure.
     return Reply(notice=messages.notice([f"not checked, as the hook failed: {why}"]))

@@ -21,14 +21,11 @@ def command_ended(session: Session, event: CommandEnded) -> Reply:
 
     # What a command writes is not known before Stop, so scopes are left aside.
     entries = briefing.short_list(loading.load(session.root).entries)
-    if entries and only_reads(event.command):
-        return Reply()
+    if entries:
+        from ..scan.shell import effects
+
+        if not effects.may_write(event.command):
+            return Reply()
     journal.add(session, journal.Said("briefed", session.subagent))
     points = briefing.untold(session, so_far, entries)
     return Reply(text=messages.at_edit([], [], points))
-
-
-def only_reads(command: str) -> bool:
-    from ..scan.shell import effects
-
-    return not effects.may_write(command)

@@ -37,6 +37,10 @@ def prompt_submitted(session: Session) -> Reply:
     Only a Stop that finds no change removes the reminder's file.
     """
     session.restart_count()
+    if os.path.isdir(session.turn):
+        from ..turn import journal
+
+        journal.note_interrupt(session)
     if os.path.exists(session.reminder):
         return Reply(text=messages.REMINDER)
     try:

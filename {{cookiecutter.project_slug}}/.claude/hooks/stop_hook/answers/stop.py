@@ -78,7 +78,7 @@ def untold(notices: list[str], so_far: Journal) -> list[str]:
 
 
 def take_standing(session: Session, event: Stopping, so_far: Journal) -> Standing:
-    """Without a count of its own, the hook never holds a turn that is held."""
+    """If our count is lost and a hook already holds the turn, no round is left."""
     fallback = MAX_ROUNDS if event.held else 0
     standing = Standing(fallback, "the hook has no notes on this session")
     if os.path.isdir(session.folder):

@@ -169,6 +169,7 @@ def config_in(setup: Setup, folder: str = "") -> str:
 
 
 def _config_gaps(setup: Setup, tool: str) -> list[Gap]:
+    """Why the config that this tool reads would not run our check."""
     name = config_in(setup)
     if tool == "pre-commit" and YAML in setup.configs:
         name = YAML

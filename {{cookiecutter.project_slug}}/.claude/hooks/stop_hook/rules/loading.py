@@ -62,8 +62,10 @@ def _rebuild(project: str, personal: bool) -> Rulebook:
 
     started, seen = time.time_ns(), _code_stamps()
     rulebook = assemble(project, personal, seen)
-    if any(is_recent(moment, started) for each in seen.values() for moment in each[:2]):
-        return rulebook
+    # A stamp begins with the file's two times.
+    times = [moment for each in seen.values() for moment in each[:2]]
+    if any(is_recent(moment, started) for moment in times):
+        return rulebook  # The file may yet change unseen, so nothing is cached.
     # Only plain tuples can be saved, not named ones.
     rows: list[Any] = list(map(tuple, rulebook.entries))
     values: dict[str, Any] = {}
@@ -88,6 +90,7 @@ def is_recent(moment: int, read_at: int) -> bool:
 def _code_stamps() -> dict[str, Stamp]:
     """The code that reads and verifies a list is a part of what is cached."""
     rules = os.path.dirname(os.path.abspath(__file__))
-    folders = [rules, os.path.join(os.path.dirname(rules), "scan")]
+    scan = os.path.join(os.path.dirname(rules), "scan")
+    folders = [rules, scan, os.path.join(scan, "shell")]
     paths = [os.path.join(x, name) for x in folders for name in os.listdir(x)]
     return {path: stamp(path) for path in paths if path.endswith(".py")}

@@ -70,7 +70,7 @@ def survey(root: Section) -> Layout:
     for section in root.walk():
         found = contents[section.line] = _contents(section, section.line in top)
         labels.update({field.label for field in fields.among(found.items)})
-        if section.line not in top and _has_others_entries(section, found):
+        if section.line not in top and _has_another_format(section, found):
             has_sections = True
     shared = {label for label in labels if labels[label] > 1}
     return Layout(top, contents, shared, has_sections)
@@ -80,7 +80,7 @@ def is_own(section: Section) -> bool:
     return section.title.lower() == OWN_SECTION.lower()
 
 
-def _has_others_entries(section: Section, contents: Contents) -> bool:
+def _has_another_format(section: Section, contents: Contents) -> bool:
     """Has it entries in a form other than the one that we write?"""
     if is_own(section) or contents.keys:
         return False

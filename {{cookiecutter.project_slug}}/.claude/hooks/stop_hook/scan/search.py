@@ -26,8 +26,6 @@ class Runaway(NamedTuple):
 
     entry: Entry
     path: str
-    # The entry was not tried on the files after this one either.
-    gave_up: bool = False
 
 
 class Found(NamedTuple):
@@ -220,5 +218,4 @@ def _identity(match: Match) -> str:
 
 
 def _runaways(query: Query) -> list[Runaway]:
-    counted = enumerate(query.slow, 1)
-    return [Runaway(query.entry, path, count == STRIKES) for count, path in counted]
+    return [Runaway(query.entry, path) for path in query.slow]

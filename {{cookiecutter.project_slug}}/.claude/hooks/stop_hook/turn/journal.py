@@ -84,7 +84,13 @@ class Closed(NamedTuple):
     time: int
 
 
-Note = Union[Seen, Started, Surveyed, Ended, Said, Due, Closed]
+class Interrupted(NamedTuple):
+    """A prompt came before Stop did. The time is that of the last note before it."""
+
+    time: int
+
+
+Note = Union[Seen, Started, Surveyed, Ended, Said, Due, Closed, Interrupted]
 Kind = TypeVar("Kind", bound=Note)
 KINDS = {kind.__name__: kind for kind in get_args(Note)}
 
@@ -127,6 +133,12 @@ def read(session: Session) -> Journal:
         except (TypeError, ValueError, KeyError):
             damaged = True
     return Journal(notes, damaged)
+
+
+def note_interrupt(session: Session) -> None:
+    written = files.stamp(os.path.join(session.turn, "journal")).written
+    if written:
+        add(session, Interrupted(written))
 
 
 def look(session: Session, file: str, why: str, time: int) -> Seen:

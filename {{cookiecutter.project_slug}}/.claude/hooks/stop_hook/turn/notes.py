@@ -45,7 +45,9 @@ def after_edit(session: Session, paths: list[str]) -> dict[str, journal.Seen]:
             earlier[seen.file] = seen
     for file, seen in earlier.items():
         journal.add(session, journal.look(session, file, journal.AFTER_EDIT, now))
-        neighbours.announce(session, calls.Call(seen.time, now, [file], True))
+        neighbours.announce(
+            session, seen.time, calls.Call(seen.time, now, [file], True)
+        )
     return earlier
 
 
@@ -67,7 +69,8 @@ def before_command(session: Session, event: CommandPlanned) -> None:
     begin(session)
     roots = files.roots(session.project)
     surveys = journal.read(session).all(journal.Surveyed)
-    for root in calls.reached(session.cwd, event.command, roots):
+    reached = calls.reached(session.cwd, event.command, roots)
+    for root in reached:
         survey(session, root, roots, [each for each in surveys if each.root == root])
     note = journal.Started(
         time=time.time_ns(),
@@ -78,6 +81,7 @@ def before_command(session: Session, event: CommandPlanned) -> None:
         subagent=session.subagent,
     )
     journal.add(session, note)
+    neighbours.announce(session, note.time, calls.Call(note.time, 0, reached, False))
 
 
 def survey(
@@ -104,7 +108,8 @@ def after_command(session: Session, event: CommandEnded) -> journal.Journal:
     for command in calls.commands(so_far):
         if command.ends == [note]:
             roots = files.roots(session.project)
-            neighbours.announce(session, calls.of_command(command, now, roots))
+            call = calls.of_command(command, now, roots)
+            neighbours.announce(session, command.start.time, call)
     return so_far
 
 

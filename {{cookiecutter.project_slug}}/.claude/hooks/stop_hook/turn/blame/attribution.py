@@ -10,6 +10,7 @@ and as git has it (incoming.py). This module puts that evidence together.
 from __future__ import annotations
 
 import os
+import re
 import time
 from collections import defaultdict
 from typing import NamedTuple
@@ -17,6 +18,7 @@ from typing import NamedTuple
 from ... import files, git
 from ...errors import Problem
 from ...scan.model import FileChange
+from ...scan.shell import effects
 from .. import journal
 from ..journal import AFTER_EDIT, JUDGED, Ended, Journal, Seen, Started
 from ..session import Session
@@ -55,6 +57,8 @@ class Turn(NamedTuple):
     calls: list[Call]
     # The journal's notes on each file.
     seen: dict[str, list[Seen]]
+    # The text of each command that may have written something.
+    commands: list[str]
 
 
 def attribute(session: Session, notes: Journal) -> Attribution:
@@ -80,18 +84,29 @@ def attribute(session: Session, notes: Journal) -> Attribution:
 
 def gather(session: Session, notes: Journal) -> Turn:
     roots = files.roots(session.project)
-    own_calls = calls.of_turn(notes, roots, time.time_ns() + calls.TICK)
+    now = time.time_ns() + calls.TICK
+    commands = [each for each in calls.commands(notes) if may_write(each.start)]
+    all_calls = calls.of_edits(notes) + neighbours.calls(session, now)
+    for command in commands:
+        end = calls.ended(command, notes, now)
+        all_calls.append(calls.of_command(command, end, roots))
     seen = defaultdict(list)
     for note in notes.all(Seen):
         seen[note.file].append(note)
-    return Turn(session, notes, roots, own_calls + neighbours.calls(session), seen)
+    texts = [command.start.command for command in commands]
+    return Turn(session, notes, roots, all_calls, seen, texts)
+
+
+def may_write(start: Started) -> bool:
+    """A command with no text is some other tool, of which nothing is known."""
+    return not start.command or effects.may_write(start.command, start.dialect)
 
 
 def changed_by_commands(turn: Turn) -> dict[str, Suspect]:
-    snapshots = snapshot.load_all(turn.session)
+    snapshots = snapshot.load_all(turn.session) if turn.commands else []
     if not snapshots:
         return {}
-    mentions_git = any("git" in note.command for note in turn.journal.all(Started))
+    mentions_git = any(re.search(r"\bgit\b", text) for text in turn.commands)
     activity = suspects.Activity(turn.calls, turn.seen, mentions_git)
     return suspects.find(snapshots, turn.roots, activity)
 
@@ -151,7 +166,10 @@ def noted_moment(turn: Turn, seen: Seen) -> Moment:
 
 
 def deleted_at(turn: Turn, file: str, latest: int) -> int:
-    """A folder's time moves on, so go by the last command that named the file."""
+    """When a file was deleted, which is at `latest` if no command named it.
+
+    A deletion is dated by its folder, which later writes also touch.
+    """
     for end in reversed(turn.journal.all(Ended)):
         if os.path.basename(file) in end.command:
             return min(latest, end.time - calls.TICK)

@@ -11,7 +11,16 @@ from typing import NamedTuple
 
 from ... import files
 from ...events import BACKGROUND
-from ..journal import AFTER_EDIT, BEFORE_EDIT, Closed, Ended, Journal, Seen, Started
+from ..journal import (
+    AFTER_EDIT,
+    BEFORE_EDIT,
+    Closed,
+    Ended,
+    Interrupted,
+    Journal,
+    Seen,
+    Started,
+)
 
 SECOND = 10**9
 # File times lag the clock, by a tick of the kernel at most.
@@ -75,8 +84,12 @@ def ended(command: Command, journal: Journal, now: int) -> int:
     first, *later = command.ends
     if first.outcome != BACKGROUND:
         return first.time
-    closings = [note.time for note in journal.all(Closed) if note.time > first.time]
-    return min([now, *closings, *(end.time for end in later)])
+    closings: list[Closed | Interrupted | Ended] = [
+        *journal.all(Closed),
+        *journal.all(Interrupted),
+        *later,
+    ]
+    return min([now, *(x.time for x in closings if x.time > first.time - TICK)])
 
 
 def reached(cwd: str, command: str, roots: list[str]) -> list[str]:
@@ -112,13 +125,6 @@ def of_edits(journal: Journal) -> list[Call]:
         elif seen.why == AFTER_EDIT and seen.file in planned:
             start = planned[seen.file]
             found.append(Call(start, seen.time, [seen.file], True, seen.subagent))
-    return found
-
-
-def of_turn(journal: Journal, roots: list[str], now: int) -> list[Call]:
-    found = of_edits(journal)
-    for command in commands(journal):
-        found.append(of_command(command, ended(command, journal, now), roots))
     return found
 
 

@@ -9,18 +9,21 @@ from ..session import Session
 from .calls import Call
 
 
-def announce(session: Session, call: Call) -> None:
-    """Let the other sessions know when one of our calls ran, and where."""
-    row = {"session": session.name, "call": call._replace(foreign=True)}
+def announce(session: Session, name: int, call: Call) -> None:
+    """Tell the other sessions when one of our calls ran, and where.
+
+    A call that is still running has an end of 0, until it is announced again.
+    """
+    row = {"session": session.name, "name": name, "call": call._replace(foreign=True)}
     store.append(os.path.join(session.shared, "calls"), row)
 
 
-def calls(session: Session) -> list[Call]:
-    found = []
+def calls(session: Session, now: int) -> list[Call]:
+    found = {}
     for row in store.rows(os.path.join(session.shared, "calls")):
         try:
             if row["session"] != session.name:
-                found.append(Call(*row["call"]))
+                found[row["session"], row["name"]] = Call(*row["call"])
         except (TypeError, KeyError):
             continue  # The line is torn.
-    return found
+    return [call._replace(end=call.end or now) for call in found.values()]

@@ -49,7 +49,7 @@ class Incoming(NamedTuple):
 
 
 class Work(NamedTuple):
-    """A file as the turn found it, and what others have done to it since."""
+    """The turn's change to one file. The first three fields are a FileChange's."""
 
     before: bytes | None
     now: bytes | None
@@ -66,6 +66,8 @@ class Parts(NamedTuple):
     own: list[Moment]
     # What others did after that.
     others: list[Step]
+    # The lines that the turn's commands added, which git may have supplied.
+    by_commands: set[bytes]
 
 
 NOTHING = Incoming([], [])
@@ -75,7 +77,7 @@ def split(moments: list[Moment], from_git: Incoming) -> Work:
     """Take the turn's work out of a file's moments, given earliest first."""
     earliest = moments[0].content or b""
     now = moments[-1].content
-    before, own, others = sort_changes(moments, from_git)
+    before, own, others, by_commands = sort_changes(moments, from_git)
     if not own:
         return untouched(earliest, now or b"", from_git)
     if before is None or now is None:
@@ -84,7 +86,7 @@ def split(moments: list[Moment], from_git: Incoming) -> Work:
     incoming = {earliest, before}
     if any(moment.by_command for moment in own):
         others += from_git.steps
-        incoming.update(useful(from_git.versions, before))
+        incoming.update(sources(from_git.versions, before, by_commands))
     incoming.update(without_own_lines(before, step) for step in others)
     kept = without_removals(before, now, others)
     return Work(kept, now, sorted(incoming - {kept}), own)
@@ -94,16 +96,20 @@ def sort_changes(moments: list[Moment], from_git: Incoming) -> Parts:
     before = moments[0].content
     own = []
     others = []
+    by_commands: set[bytes] = set()
     for previous, moment in zip(moments, moments[1:]):
         if moment.content is not None and moment.content == previous.content:
             continue
+        step = Step(previous.content or b"", moment.content or b"")
         if is_own(moment, from_git):
             own.append(moment)
+            if moment.by_command:
+                by_commands.update(gained(step.old, step.new))
         elif own:
-            others.append(Step(previous.content or b"", moment.content or b""))
+            others.append(step)
         else:
             before = moment.content
-    return Parts(before, own, others)
+    return Parts(before, own, others, by_commands)
 
 
 def untouched(earliest: bytes, now: bytes, from_git: Incoming) -> Work:
@@ -131,16 +137,23 @@ def lines(content: bytes) -> list[str]:
     return content.decode("latin-1").split("\n")
 
 
-def bare_lines(content: bytes) -> list[bytes]:
-    return [line.strip() for line in content.split(b"\n")]
+def gained(old: bytes, new: bytes) -> set[bytes]:
+    """The lines that `new` has more of than `old`, without their indentation."""
+    counts = Counter(map(bytes.strip, new.split(b"\n")))
+    return set(counts - Counter(map(bytes.strip, old.split(b"\n"))))
 
 
-def useful(versions: list[bytes], before: bytes) -> list[bytes]:
-    """The versions that have a line which the file did not have."""
-    if not versions:
-        return []
-    old = Counter(bare_lines(before))
-    return [version for version in versions if Counter(bare_lines(version)) - old]
+def squeezed(found: set[bytes]) -> set[str]:
+    return {diff.squeeze(line.decode("latin-1")) for line in found} - {""}
+
+
+def sources(versions: list[bytes], before: bytes, added: set[bytes]) -> list[bytes]:
+    """The versions that may have supplied one of the lines that commands added.
+
+    The others are left out, or a mistake that was fixed once could not return.
+    """
+    wanted = squeezed(added)
+    return [x for x in versions if wanted.intersection(squeezed(gained(before, x)))]
 
 
 def without_own_lines(before: bytes, step: Step) -> bytes:
@@ -152,15 +165,17 @@ def without_own_lines(before: bytes, step: Step) -> bytes:
     _, in_before = diff.align(lines(before), old)
     own = {index for index, twin in enumerate(in_before) if twin < 0}
     own_text = diff.squeeze("".join(old[index] for index in sorted(own)))
+    old_text = diff.squeeze("".join(old))
     _, in_old = diff.align(old, new)
     kept = []
     for matched, group in itertools.groupby(zip(new, in_old), lambda x: x[1] >= 0):
         block = list(group)
+        text = [line for line, _ in block]
         if matched:
             kept += ["" if twin in own else line for line, twin in block]
-            continue
-        text = [line for line, _ in block]
-        if diff.squeeze("".join(text)) not in own_text:
+        elif diff.squeeze("".join(text)) in old_text:
+            kept += [line for line in text if diff.squeeze(line) not in own_text]
+        else:
             kept += text
     return "\n".join(kept).encode("latin-1")
 
@@ -169,7 +184,7 @@ def without_removals(before: bytes, now: bytes, steps: list[Step]) -> bytes:
     """`before` without the lines that are gone because of someone else's step."""
     removed: set[bytes] = set()
     for step in steps:
-        removed.update(Counter(bare_lines(step.old)) - Counter(bare_lines(step.new)))
+        removed.update(gained(step.new, step.old))
     if not removed:
         return before
     twins, _ = diff.align(lines(before), lines(now))
