@@ -5,8 +5,10 @@ import re
 
 import pytest
 
-from stop_hook import changes, files, git, hook, lists
-from stop_hook.entries import KEYS
+from stop_hook import files, git, hook
+from stop_hook.rules import sources
+from stop_hook.rules.model import KEYS
+from stop_hook.turn.session import MODES
 from support import TEMPLATE
 
 PAGES = [TEMPLATE / "README.md", *sorted(TEMPLATE.glob("docs/*.md"))]
@@ -51,21 +53,36 @@ def test_the_ci_step_fails_with_an_annotation(project):
     assert done.stdout.startswith("::error file=pay.py,line=4,")
 
 
-def test_the_readme_and_its_picture_show_a_real_block(project):
+def test_the_readme_shows_what_the_hook_really_says(project):
+    project.write("tasks/lessons.md", page("demo/lessons.md"))
+    project.use_list("- include: `tasks/lessons.md`\n")
+    (code,) = blocks("python")
+    (shown,) = [text for text in blocks("text") if text.startswith("mistakes.md")]
+    said = project.session().write("collect.py", code).context
+    assert " ".join(said.split()).startswith(" ".join(shown.split()))
+
+
+def test_the_picture_shows_a_real_block(project):
     session = project.session()
     session.write("pay.py", PAY)
-    reason = session.stop().reason
-    assert reason + "\n" in blocks("text")
-    picture = html.unescape(page("docs/caught.svg")).replace("\xa0", " ")
-    assert all(line in picture for line in reason.splitlines())
+    picture = html.unescape(re.sub("<.*?>", "", page("docs/caught.svg")))
+    assert "".join(session.stop().reason.split()) in "".join(picture.split())
+
+
+def test_the_architecture_page_names_files_that_exist():
+    runtime = TEMPLATE / "{{cookiecutter.project_slug}}/.claude/hooks"
+    paths = [*runtime.rglob("*.py"), *TEMPLATE.glob("[ht]*/**/*.py")]
+    names = re.findall(r"`([a-z_/]+\.py)`", page("docs/architecture.md"))
+    assert len(names) > 20
+    assert [x for x in names if not any(path.match(x) for path in paths)] == []
 
 
 def test_keys_modes_and_limits_are_documented():
     assert all(f"| `{key}`" in page("docs/list.md") for key in KEYS)
-    assert all(f"| `{mode}`" in page("docs/turns.md") for mode in hook.MODES)
-    sizes = files.MAX_BYTES, git.MAX_TOTAL, lists.MAX_BYTES
+    assert all(f"| `{mode}`" in page("docs/turns.md") for mode in MODES)
+    sizes = files.MAX_BYTES, git.MAX_TOTAL, sources.MAX_BYTES
     limits = [f"{size // 10**6} MB" for size in sizes]
-    limits += [f"{changes.MAX_FILES:,}", f"{hook.SECONDS} s"]
+    limits += [f"{git.MAX_FILES:,}", f"{hook.SECONDS} s"]
     assert all(f"| {limit}" in page("docs/performance.md") for limit in limits)
 
 

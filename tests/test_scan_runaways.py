@@ -25,7 +25,7 @@ def system(request, monkeypatch):
 def test_other_entries_and_other_files_are_still_checked():
     comparison = compare(("a.py", "", f"{TRAP}# eval(é)\neval(x)"), ("b.py", "", "aa"))
     found = search.find([SLOW, EVAL], comparison, "forbid")
-    assert found.runaways == [(SLOW, "a.py", False)]
+    assert found.runaways == [(SLOW, "a.py")]
     hits = [(hit.entry, hit.path, hit.line) for hit in found.hits]
     assert hits == [(EVAL, "a.py", 3), (SLOW, "b.py", 1)]
 
@@ -33,13 +33,13 @@ def test_other_entries_and_other_files_are_still_checked():
 def test_an_entry_is_given_up_after_two_files():
     comparison = compare(*[(f"{n}.py", "", f"{n}{TRAP}") for n in range(5)])
     found = search.find([SLOW], comparison, "forbid")
-    assert found.runaways == [(SLOW, "0.py", False), (SLOW, "1.py", True)]
+    assert found.runaways == [(SLOW, "0.py"), (SLOW, "1.py")]
 
 
 def test_a_match_is_not_blamed_when_the_old_side_could_not_be_searched():
     comparison = compare(("a.py", f"{TRAP}aa\n", "new\nb=aa\n"))
     found = search.find([SLOW], comparison, "forbid")
-    assert found == ([], [(SLOW, "a.py", False)])
+    assert found == ([], [(SLOW, "a.py")])
 
 
 def test_a_plain_search():
