@@ -174,7 +174,9 @@ def test_examples_in_markdown_and_other_peoples_code_are_no_findings(full):
     full.write(".venv/lib/tool.py", "breakpoint()\n")
     full.write("vendor/tool.js", "debugger;\n")
     full.write("dist/index-Bx3f.js", "try{go()}catch{}\n")
-    assert places(full.cli("check").stdout) == ["notes.md:1"]
+    full.write("public/worker.js", "try{go()}catch{}" + "x=1;" * 300)
+    full.write("src/logo.js", f"try{{go()}}catch{{}}\n'{'x' * 1100}'" + "\ngo()" * 300)
+    assert places(full.cli("check").stdout) == ["notes.md:1", "src/logo.js:1"]
 
 
 def test_an_upgrade_from_the_first_release_keeps_only_what_was_edited(tmp_path):

@@ -59,7 +59,9 @@ class Removed(NamedTuple):
 def removed(comparison: Comparison) -> list[Removed]:
     """What the change took away, and did not bring back in another form."""
     names = _removed_names([file for file in comparison.files if _family(file.path)])
-    files = [Removed("files", _word(path), path) for path in comparison.deleted]
+    # A hidden file is often a tool's state, which comes and goes.
+    visible = [path for path in comparison.deleted if not _word(path).startswith(".")]
+    files = [Removed("files", _word(path), path) for path in visible]
     # Generated files leave git as they become ignored, and their users are right.
     if any(file.path.endswith(".gitignore") for file in comparison.files):
         files = []
@@ -115,8 +117,10 @@ def _defined(line: str) -> str:
     """The name that a line defines, if any."""
     match = re.match(DEFINITION, line[:MAX_LINE].rstrip())
     name = "".join(match.groups("")) if match else ""
-    # A method with a plain name, such as `close`, cannot be told from a library's.
-    return name if _is_compound(name) or not line[:1].isspace() else ""
+    if not line[:1].isspace():
+        return name
+    # A method such as `close`, or Rust's `is_empty`, cannot be told from a library's.
+    return name if _is_compound(name) and " fn " not in line else ""
 
 
 def _removed_names(files: list[ChangedFile]) -> list[Removed]:

@@ -162,6 +162,8 @@ def _matches(
         return []
     if len(query.slow) >= STRIKES:
         return []
+    if query.entry.get("in") == ["code"] and version.is_minified:
+        return []
     ranges: Ranges = []
     try:
         for pattern in possible:

@@ -20,6 +20,8 @@ MARKDOWN = (".md", ".markdown", ".mdx", ".mdc")
 FENCE = (
     r"(?m)^[ \t>]*(?:(?:[-*+]|\d+[.)]) +)?(?P<mark>`{3,}|~{3,}(?!~))(?P<info>[^`\n]*)$"
 )
+# Nobody writes lines of JavaScript longer than this.
+MINIFIED_LINE = 1_000
 JSON_STRING = r'"[^"\\]*(?:\\.[^"\\]*)*"'
 CELL_SOURCE = rf'"source"\s*:\s*({JSON_STRING}|\[(?:[\s,]|{JSON_STRING})*\])'
 
@@ -58,6 +60,14 @@ class Text:
         from . import lexer
 
         return list(lexer.spans(self.text, self.language))
+
+    @cached_property
+    def is_minified(self) -> bool:
+        """Is it a bundler's output: JavaScript that is mostly very long lines?"""
+        if self.language != "javascript":
+            return False
+        long = sum(len(line) for line in self.lines if len(line) > MINIFIED_LINE)
+        return long > len(self.text) / 2
 
     @cached_property
     def fences(self) -> list[tuple[int, int]]:
