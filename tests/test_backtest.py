@@ -86,6 +86,16 @@ def test_each_commit_is_judged_against_its_parent(listed):
     assert not any(row["caught"] or row["asked"] for row in rows)
 
 
+def test_patterns_come_first_and_prose_takes_a_line_each(listed):
+    listed.use_list(LIST + "".join(f"- Mind rule number {n}.\n" for n in range(12)))
+    commit(listed, {"a.py": "x = 1\n"})
+    commit(listed, {"b.py": "y = float(2)\n"})
+    text = listed.cli("backtest", "--last=2").stdout
+    with_patterns, _, prose = text.partition("Shown for review")
+    assert "b.py:1" in with_patterns and "b.py" not in prose
+    assert prose.count(" in 2 of 2 ") == 10 and "and 2 more" in prose
+
+
 def test_a_merge_repeats_nothing_and_the_first_commit_counts(listed):
     listed.sh("git checkout -q --orphan fresh")
     root = commit(listed, {"a.py": "float(1)\n"})

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import argparse
 import json
-from collections import Counter
 from typing import NamedTuple
 
 from .. import files, messages
@@ -17,6 +16,8 @@ from .terminal import DIM, paint, say, warn
 
 # The places shown for each entry, unless it was asked for by its id.
 MAX_PLACES = 3
+# The entries without a pattern that are named, unless they were asked for.
+MAX_PROSE = 10
 # The number of commits on which `add` tries a new entry.
 LATELY = 100
 
@@ -47,7 +48,7 @@ def main(project: str, options: argparse.Namespace) -> int:
     if options.json:
         say(as_json(fired))
     else:
-        say(as_text(fired, len(judged), None if options.ids else MAX_PLACES))
+        say(as_text(fired, len(judged), in_full=bool(options.ids)))
         say(silent(list(chosen.values()), fired))
     return 0
 
@@ -95,31 +96,53 @@ def as_json(fired: list[Firing]) -> str:
     return json.dumps(rows, indent=2)
 
 
-def as_text(fired: list[Firing], total: int, most: int | None) -> str:
-    """The totals, and then the entries, from the one that fired most often."""
+def as_text(fired: list[Firing], total: int, in_full: bool) -> str:
+    """The totals, the entries that point at a line, and then the others."""
     failed = {commit for commit, hit in fired if hit.key == "forbid"}
     asked = {commit for commit, _ in fired} - failed
     lines = [
         f"Commits judged: {total:,}. With a finding: {len(failed):,}. "
         f"With only points to check: {len(asked):,}."
     ]
-    pairs = dict.fromkeys((commit, hit.entry.id) for commit, hit in fired)
-    for name, count in Counter(name for _, name in pairs).most_common():
-        heading = f"{name}: in {count:,} of {total:,} ({count / total:.0%})"
-        own = [firing for firing in fired if firing.hit.entry.id == name]
-        lines += ["", messages.printable(heading), *describe(own, most)]
+    prose = []
+    for own in by_entry(fired):
+        entry, count = own[0].hit.entry, commits_in(own)
+        heading = f"{entry.id}: in {count:,} of {total:,} ({count / total:.0%})"
+        if entry.kinds or in_full:
+            lines += ["", messages.printable(heading), *describe(own, in_full)]
+        else:
+            prose.append(messages.printable(f"  {heading}"))
+    if prose:
+        lines += ["", "Shown for review, with no pattern:", *first(prose, MAX_PROSE)]
     return "\n".join(lines)
 
 
-def describe(own: list[Firing], most: int | None) -> list[str]:
+def by_entry(fired: list[Firing]) -> list[list[Firing]]:
+    """The firings of each entry, from the one that fired in most commits."""
+    groups: dict[str, list[Firing]] = {}
+    for firing in fired:
+        groups.setdefault(firing.hit.entry.id, []).append(firing)
+    return sorted(groups.values(), key=commits_in, reverse=True)
+
+
+def commits_in(fired: list[Firing]) -> int:
+    return len({firing.commit for firing in fired})
+
+
+def describe(own: list[Firing], in_full: bool) -> list[str]:
     """An entry's title and its newest places."""
-    lines = [paint(f"  {messages.shorten(own[0].hit.entry.title, 76)}", DIM)]
-    for commit, hit in own[:most]:
-        place = f"  {commit[:8]}  {hit.key}  {hit.path}:{hit.line}"
-        lines.append(messages.printable(place))
-    if most and len(own) > most:
-        lines.append(f"  and {len(own) - most:,} more")
-    return lines
+    title = paint(f"  {messages.shorten(own[0].hit.entry.title, 76)}", DIM)
+    places = [
+        messages.printable(f"  {commit[:8]}  {hit.key}  {hit.path}:{hit.line}")
+        for commit, hit in own
+    ]
+    return [title, *(places if in_full else first(places, MAX_PLACES))]
+
+
+def first(lines: list[str], most: int) -> list[str]:
+    if len(lines) <= most:
+        return lines
+    return [*lines[:most], f"  and {len(lines) - most:,} more"]
 
 
 def silent(entries: list[Entry], fired: list[Firing]) -> str:
