@@ -71,6 +71,7 @@ def test_the_entry_that_fits_comes_first(file, best):
     [
         change(),
         change("remaining = domain"),
+        change("y = 1", "src/main.py"),
         change("# This is never to be used after that."),
         change("y = 1", removed="price = 1"),
         change("Push the prices to main.", "README.md", "Push the prises to main."),
@@ -132,7 +133,9 @@ def test_the_two_newest_are_among_the_first_ten(grows_at_top):
     entries = listed([f"Check the token, case {n}." for n in range(40)] + LIST[:3])
     if grows_at_top:
         entries.reverse()
-    found = rank(entries, change("token"))
+    small = rank(entries, change("token\n" * 9))
+    assert small[6:] == [RETRIES, PRICES]
+    found = rank(entries, change("token\n" * 10))
     assert found[8:10] == [RETRIES, PRICES]
     assert len(found) == len(set(found)) == 42
 

@@ -36,6 +36,8 @@ LENGTH_POWER = 0.8
 NEWEST, BEST_FITS = 2, 8
 # A document that gains fewer words than this has only had its wording fixed.
 FEW_WORDS = 5
+# A change that adds fewer lines than this gets only this many of the best fits.
+FEW_LINES, FEW_FITS = 10, 6
 
 DOCUMENT = r"(?i)\.(md|mdx|markdown|rst|adoc)$|(^|/)readme(\.txt)?$"
 # Chinese, Japanese and Korean letters. These scripts do not set words apart.
@@ -52,6 +54,8 @@ FILLER = """
     would you your
 """
 FILLER_WORDS = frozenset(FILLER.split())
+# In a path, these say nothing of what the file is about.
+PATH_FILLER = frozenset({"app", "index", "lib", "main", "src"})
 
 
 def words(lines: Iterable[str]) -> Counter[str]:
@@ -110,7 +114,8 @@ def describe(files: list[ChangedFile]) -> dict[str, float]:
 
     Removed lines are left out: a mistake that they held is gone.
     """
-    weights = dict.fromkeys(words(file.path for file in files), 1.0)
+    named = words(file.path for file in files)
+    weights = {word: 1.0 for word in named if word not in PATH_FILLER}
     added = words(line for file in files for line in file.added)
     nearby = words(line for file in files for line in file.nearby)
     for counts, weight in ((added, 1.0), (nearby, NEARBY_WEIGHT)):
@@ -157,8 +162,10 @@ def rank(
     }
     if not fits:
         return []
-    # Starters are worded for any project, so they do not set the bar for its own.
+    # Starters are worded for any project, so they come last and set no bar.
     best = max((fits[n] for n in fits if not entries[n].is_starter), default=0)
     fitting = [n for n in fits if fits[n] >= WEAKEST_FIT * best]
-    fitting.sort(key=lambda position: (-fits[position], entries[position].age))
+    fitting.sort(key=lambda n: (entries[n].is_starter, -fits[n], entries[n].age))
+    if sum(len(file.added) for file in files) < FEW_LINES:
+        fitting = fitting[:FEW_FITS]
     return [entries[n] for n in with_newest(entries, candidates, fitting)]
