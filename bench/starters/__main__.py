@@ -23,7 +23,7 @@ def main(argv: list[str] | None = None) -> int:
     mode = parser.add_mutually_exclusive_group().add_argument
     mode("--tuning", action="store_true", help="use the repos that are for tuning")
     mode("--write", action="store_true", help="update docs/starters.md")
-    mode("--linear", action="store_true", help="only time the patterns on 1 MB texts")
+    mode("--linear", action="store_true", help="only time the patterns on long texts")
     options = parser.parse_args(argv)
     rulebook = sets.load()
     if options.linear:

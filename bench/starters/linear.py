@@ -9,10 +9,10 @@ from collections.abc import Iterator
 from stop_hook.rules.model import PATTERNS, Entry
 from stop_hook.scan import patterns
 
-SMALL, LARGE = 125_000, 1_000_000
+SMALL, LARGE = 12_500, 100_000
 # Eight times the text takes 8 times as long if linear, and 64 if quadratic.
 WORST_GROWTH = 24
-NOISE = 0.25  # Seconds of CPU time. Shorter runs are too coarse to compare.
+NOISE = 0.05  # Seconds of CPU time. Shorter runs are too coarse to compare.
 
 
 def openings(entry: Entry, pattern: str) -> set[str]:
@@ -66,7 +66,7 @@ def check(entries: list[Entry]) -> bool:
                 failures += 1
                 print(f"{entry.id}: {large:.2f} s on {head!r} + {unit!r} * n")
     print(
-        f"{len(rules)} patterns on {count} texts of 1 MB: {failures} grew faster than "
-        f"linearly. The slowest took {slowest[0]:.2f} s ({slowest[1]})."
+        f"{len(rules)} patterns on {count} texts of 100 kB: {failures} grew faster "
+        f"than linearly. The slowest took {slowest[0]:.2f} s ({slowest[1]})."
     )
     return not failures

@@ -20,8 +20,8 @@ MARKDOWN = (".md", ".markdown", ".mdx", ".mdc")
 FENCE = (
     r"(?m)^[ \t>]*(?:(?:[-*+]|\d+[.)]) +)?(?P<mark>`{3,}|~{3,}(?!~))(?P<info>[^`\n]*)$"
 )
-# Nobody writes lines of JavaScript longer than this.
-MINIFIED_LINE = 1_000
+# People seldom write a line of JavaScript that is longer than this.
+MINIFIED_LINE = 300
 JSON_STRING = r'"[^"\\]*(?:\\.[^"\\]*)*"'
 CELL_SOURCE = rf'"source"\s*:\s*({JSON_STRING}|\[(?:[\s,]|{JSON_STRING})*\])'
 
