@@ -15,6 +15,7 @@ from pathlib import Path
 
 TEMPLATE = Path(__file__).resolve().parents[2]
 BIN = Path(sys.executable).parent
+DEFINES = r"\s*(async def|def|class) |[A-Z_]+ = "
 PLANTED = "planted_mistake(1)\n"
 
 
@@ -107,7 +108,10 @@ def whole(place: str) -> str:
 
 
 def add_history(root: Path, commits: int) -> None:
-    """Each commit replaces 25 lines in each of two files with other real code."""
+    """Each commit puts 25 lines of other real code in each of two files.
+
+    They replace old lines, but only one commit in ten may remove a definition.
+    """
     texts = [text.splitlines(True) for text in typical(10)]
     fresh, dice = iter(new_code(commits * 50)), random.Random(0)
     stream = []
@@ -117,7 +121,9 @@ def add_history(root: Path, commits: int) -> None:
             stream.append(b"from refs/heads/main^0\n")
         for number in dice.sample(range(10), 2):
             at = dice.randrange(len(texts[number]) - 25)
-            texts[number][at : at + 25] = itertools.islice(fresh, 25)
+            old = texts[number][at : at + 25]
+            kept = [line for line in old if count % 10 and re.match(DEFINES, line)]
+            texts[number][at : at + 25] = [*kept, *itertools.islice(fresh, 25)]
             data = "".join(texts[number]).encode()
             stream.append(b"M 644 inline app/m%d.py\n" % number)
             stream.append(b"data %d\n%s\n" % (len(data), data))
