@@ -40,7 +40,9 @@ def rank(entries, *files, candidates=None):
     index = marshal.loads(marshal.dumps(ranking.build_index(entries)))
     if candidates is None:
         candidates = list(range(len(entries)))
-    return [x.text for x in ranking.rank(entries, index, candidates, list(files))]
+    return [
+        x.text for x in ranking.rank(entries, index, candidates, list(files).entries)
+    ]
 
 
 @pytest.mark.parametrize(

@@ -299,6 +299,10 @@ def test_a_long_lists_entry_is_reviewed_once_for_a_file(project):
     assert review("a.py", "one") == [True, True]
     assert review("a.py", "two") == [False, False]
     assert review("b.py", "one") == [True, False]
+    session.prompt()
+    session.write("c.py", "legacy_importer(quirk)\n")
+    assert "quirk299" in session.stop().reason  # Here it fits.
+    assert session.stop() == {}
     session.send("SessionStart", source="compact")
     assert review("a.py", "three") == [True, True]
 

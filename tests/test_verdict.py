@@ -48,6 +48,12 @@ def test_what_is_raised(text, added, findings, points):
     assert judged(text, added) == (findings, points)
 
 
+def test_an_entry_aimed_at_a_file_keeps_its_place_among_many_that_fit():
+    added = {"a.py": "".join(f"legacy_importer({n})\n" for n in range(20))}
+    text = "- Think.\n  - files: `a.py`\n" + LONG
+    assert "think" in judged(text, added)[1][:MAX_POINTS]
+
+
 def test_an_omission_keeps_its_place_among_many_that_fit():
     added = {"a.py": "legacy_importer(quirk)\n"}
     assert "ran" in judged(LONG + RAN, added)[1][: MAX_POINTS]

@@ -116,7 +116,7 @@ def not_yet_reviewed(
     done = set(map(str, store.rows(session.reviewed)))
     fresh = unreviewed(found, changed, done)
     for point in fresh:
-        store.append(session.reviewed, *subjects(point.entry, changed))
+        store.append(session.reviewed, *subjects(point, changed))
     return fresh
 
 

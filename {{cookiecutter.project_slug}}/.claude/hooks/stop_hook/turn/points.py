@@ -13,8 +13,6 @@ MAX_POINTS = 12
 SHORT_LIST = 4_000
 # How many of the project's best-fitting entries come before the starters' hits.
 LEADING = 3
-# How many of the newest entries the ranking keeps a place for.
-NEWEST = 2
 
 
 class Point(NamedTuple):
@@ -22,6 +20,8 @@ class Point(NamedTuple):
 
     entry: Entry
     hits: list[Hit]
+    # It does not fit the change, and is shown only because it is new.
+    only_new: bool = False
 
 
 def by_entry(hits: list[Hit]) -> list[Point]:
@@ -71,7 +71,11 @@ def arrange(
     omissions = [entry for entry in candidates if is_omission(entry)]
     others = [entry for entry in candidates if not is_omission(entry)]
     regardless = sorted(shown_regardless(others), key=lambda entry: entry.age)
-    unique = {entry.id: entry for entry in fitting + regardless}
+    aimed = [entry for entry in regardless if is_aimed(entry)]
+    # Entries that are aimed at the change may take half of the places.
+    half = MAX_POINTS // 2
+    in_order = fitting[:half] + aimed + fitting[half:] + regardless
+    unique = {entry.id: entry for entry in in_order}
     ranked = sorted(unique.values(), key=lambda entry: entry.is_starter)
 
     # Hits and omissions are evidence, and so have their places for certain.
@@ -87,12 +91,10 @@ def plain(entries: list[Entry]) -> list[Point]:
     return [Point(entry, []) for entry in entries]
 
 
-def subjects(entry: Entry, paths: list[str]) -> set[str]:
-    """What a review of an entry covers.
-
-    The newest entries are shown whatever the change is, so once is enough.
-    """
-    if entry.age < NEWEST:
+def subjects(point: Point, paths: list[str]) -> set[str]:
+    """What a review of a point covers: the entry, for each of the files."""
+    entry = point.entry
+    if point.only_new:
         return {entry.id}
     return {f"{entry.id} {path}" for path in paths}
 
@@ -105,7 +107,7 @@ def unreviewed(points: list[Point], paths: list[str], done: set[str]) -> list[Po
     return [
         point
         for point in points[:MAX_POINTS]
-        if not (is_by_words(point) and subjects(point.entry, paths) <= done)
+        if not (is_by_words(point) and subjects(point, paths) <= done)
     ]
 
 

@@ -13,6 +13,7 @@ import math
 import re
 from collections import Counter
 from collections.abc import Iterable
+from typing import NamedTuple
 
 from ..rules.model import Entry
 from ..scan.model import ChangedFile
@@ -23,7 +24,7 @@ Index = dict[str, bytes]
 
 # What a word in an unchanged line counts for, beside one in an added line.
 NEARBY_WEIGHT = 0.25
-# What an entry counts for if its file keeps mistakes in other sections.
+# The weight of an entry that is outside its file's sections on mistakes.
 NOTE_WEIGHT = 0.5
 # An entry that scores less than this share of the best has only stray words in
 # common with the change.
@@ -56,6 +57,12 @@ FILLER = """
 FILLER_WORDS = frozenset(FILLER.split())
 # In a path, these say nothing of what the file is about.
 PATH_FILLER = frozenset({"app", "index", "lib", "main", "src"})
+
+
+class Ranked(NamedTuple):
+    entries: list[Entry]
+    # The ids of those that do not fit, and are here only because they are new.
+    only_new: set[str]
 
 
 def words(lines: Iterable[str]) -> Counter[str]:
@@ -148,7 +155,7 @@ def with_newest(
 
 def rank(
     entries: list[Entry], index: Index, candidates: list[int], files: list[ChangedFile]
-) -> list[Entry]:
+) -> Ranked:
     """The candidates that fit a change, best first, with the newest among them.
 
     `candidates` are positions in `entries`, which `index` was built from. If none
@@ -161,11 +168,13 @@ def rank(
         if n in scores
     }
     if not fits:
-        return []
+        return Ranked([], set())
     # Starters are worded for any project, so they come last and set no bar.
     best = max((fits[n] for n in fits if not entries[n].is_starter), default=0)
     fitting = [n for n in fits if fits[n] >= WEAKEST_FIT * best]
     fitting.sort(key=lambda n: (entries[n].is_starter, -fits[n], entries[n].age))
     if sum(len(file.added) for file in files) < FEW_LINES:
         fitting = fitting[:FEW_FITS]
-    return [entries[n] for n in with_newest(entries, candidates, fitting)]
+    chosen = with_newest(entries, candidates, fitting)
+    only_new = {entries[n].id for n in set(chosen).difference(fitting)}
+    return Ranked([entries[n] for n in chosen], only_new)

@@ -49,7 +49,7 @@ class Run(NamedTuple):
     root: str
     started: int
     ended: int
-    # That of the whole line.
+    # How the whole command line ended.
     outcome: str
     # It is in the background now.
     running: bool = False

@@ -11,7 +11,6 @@ from ..scan import search
 from ..scan.changes import Comparison
 from ..scan.model import ChangedFile, Hit
 from . import points, ranking
-from .points import MAX_POINTS as MAX_POINTS
 from .points import Point
 
 
@@ -49,8 +48,12 @@ def judge(
     # An entry whose pattern could not be run is left to the model to check.
     raised += points.plain(list({x.entry.id: x.entry for x in runaways}.values()))
     prose = [entry for entry in active if not entry.kinds]
-    fitting = best_fits(entries, index, prose, changed)
-    return Verdict(forbidden.hits, points.arrange(raised, fitting, prose), runaways)
+    ranked = best_fits(entries, index, prose, changed)
+    shown = [
+        point._replace(only_new=point.entry.id in ranked.only_new)
+        for point in points.arrange(raised, ranked.entries, prose)
+    ]
+    return Verdict(forbidden.hits, shown, runaways)
 
 
 def best_fits(
@@ -58,11 +61,13 @@ def best_fits(
     index: ranking.Index,
     prose: list[Entry],
     changed: list[ChangedFile],
-) -> list[Entry]:
+) -> ranking.Ranked:
     """Rank some of the entries. An omission needs no words in common."""
     ids = {entry.id for entry in prose if not points.is_omission(entry)}
     positions = [n for n, entry in enumerate(entries) if entry.id in ids]
-    return ranking.rank(entries, index, positions, changed) if positions else []
+    if not positions:
+        return ranking.Ranked([], set())
+    return ranking.rank(entries, index, positions, changed)
 
 
 def changed_files(comparison: Comparison) -> list[ChangedFile]:
