@@ -40,9 +40,8 @@ def rank(entries, *files, candidates=None):
     index = marshal.loads(marshal.dumps(ranking.build_index(entries)))
     if candidates is None:
         candidates = list(range(len(entries)))
-    return [
-        x.text for x in ranking.rank(entries, index, candidates, list(files).entries)
-    ]
+    ranked = ranking.rank(entries, index, candidates, list(files))
+    return [entry.text for entry in ranked.entries]
 
 
 @pytest.mark.parametrize(

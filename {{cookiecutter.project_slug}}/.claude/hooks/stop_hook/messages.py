@@ -88,7 +88,8 @@ def finding_lines(findings: list[Hit]) -> list[str]:
 
 def point_lines(points: list[Point]) -> list[str]:
     lines = []
-    for position, (entry, hits) in enumerate(points):
+    for position, point in enumerate(points):
+        entry, hits = point.entry, point.hits
         parts = [rule(entry, LONG if position < FULL_POINTS else BRIEF)]
         if hits:
             parts += [hits[0].note, f"See {places(hits)}"]
