@@ -137,3 +137,13 @@ def test_a_worktree_shares_the_local_list_until_it_has_its_own(project, tmp_path
     project.write(LOCAL, "- Local\n")
     assert load(other, {}).entries[1].place == f"{project.root / LOCAL}:1"
     assert titles(load(other, {LOCAL: "- Its own\n"})) == ["Shared", "Its own"]
+
+
+def test_lists_past_the_limit_together_are_named(project):
+    padding = "<!-- " + "x" * 1_500_000 + " -->\n"
+    for name in "abc":
+        project.write(f"rules/{name}.md", f"{padding}- Rule {name}.\n")
+    project.write(".claude/mistakes.md", "- include: `rules/`\n- Main.\n")
+    done = project.cli("list")
+    assert all(text in done.stdout for text in ("Rule a.", "Rule b.", "Main."))
+    assert "rules/c.md takes the lists over their limit of 4 MB" in done.stderr

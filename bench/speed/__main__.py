@@ -22,8 +22,8 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--parts", nargs="+", choices=parts, default=parts)
     parser.add_argument("--files", nargs="+", type=int, default=[1000, 50_000])
-    parser.add_argument("--pythons", nargs="+", default=["3.11", "3.13"])
-    parser.add_argument("--rounds", type=int, default=21)
+    parser.add_argument("--pythons", nargs="+", default=["3.11"])
+    parser.add_argument("--rounds", type=int, default=11)
     options = parser.parse_args()
     pythons = {name: find_python(name) for name in options.pythons}
     for name in [name for name in pythons if not pythons[name]]:
@@ -48,7 +48,8 @@ def main() -> None:
                 title = f"Removed names: {size}"
                 growth.removed_names(root, first, title, options.rounds)
             if "backtest" in options.parts:
-                commands.backtest(root, first, f"backtest: {size}", options.rounds)
+                counts = [200, 2_000] if files == options.files[0] else [200]
+                commands.backtest(root, first, f"backtest: {size}", counts)
             if "commands" in options.parts:
                 title = f"Commands: Python {next(iter(pythons))}, {files:,} files"
                 commands.each_command(root, first, title, options.rounds)

@@ -61,15 +61,15 @@ def each_command(root: Path, python: str, title: str, rounds: int) -> None:
     repos.use_list(root, 100)
 
 
-def backtest(root: Path, python: str, title: str, rounds: int) -> None:
+def backtest(root: Path, python: str, title: str, counts: list[int]) -> None:
     """Commits that each replace about 50 lines in two files."""
     heading(title, "Commits", "ms", "Commits a second", "Target", "MB")
     start = subprocess.check_output(["git", "rev-parse", "HEAD"], cwd=root, text=True)
-    repos.add_history(root, 2_000)
-    for count in (200, 2_000):
+    repos.add_history(root, max(counts))
+    for count in counts:
         words = "-I", "-S", ".claude/hooks/mistakes.py", "backtest", "--last"
         job = Job([python, *words, str(count)], expect="zero-divisor")
-        interleave(root, [job], rounds)
+        interleave(root, [job], 1)
         rate = count / job.ms * 1000
         verdict = "50 met" if rate >= 50 else "50 MISSED"
         row(f"{count:,}", job.ms, rate, verdict, f"{job.megabytes(root):.0f}")

@@ -8,6 +8,7 @@ from __future__ import annotations
 import os
 import re
 import subprocess
+from collections import defaultdict
 from collections.abc import Iterable
 from typing import NamedTuple
 
@@ -151,6 +152,21 @@ def ignored(top: str, paths: list[str]) -> set[str]:
         output = ask(top, "check-ignore", "-z", "--stdin", *flags, feed=feed)
         paths = [path.removeprefix("./") for path in output.split("\0")[:-1]]
     return set(paths)
+
+
+def ignored_anywhere(paths: list[str]) -> set[str]:
+    """The same for absolute paths in any checkout. If git fails, none is ignored."""
+    by_checkout = defaultdict(list)
+    for file in paths:
+        if top := files.top(os.path.dirname(file)):
+            by_checkout[top].append(files.relative(file, top))
+    found: set[str] = set()
+    for top, names in by_checkout.items():
+        try:
+            found.update(files.join(top, name) for name in ignored(top, names))
+        except Problem:
+            continue
+    return found
 
 
 def filtered(top: str, paths: list[str]) -> set[str]:

@@ -6,7 +6,7 @@ import os
 import time
 from typing import NamedTuple
 
-from .. import files, messages, store
+from .. import files, git, messages, store
 from ..events import TELL, Reply, Stopping
 from ..rules import loading
 from ..rules.model import Rulebook
@@ -135,7 +135,7 @@ def left_to_the_user(decision: Decision, event: Stopping) -> list[str]:
 def newly_ignored(so_far: Journal) -> list[str]:
     """A notice if a finding has gone only because git now ignores its file."""
     faulty = [file for file in so_far.said("faulty file") if files.stamp(file).exists]
-    hidden = sorted(map(os.path.basename, tampering.ignored(faulty)))
+    hidden = sorted(map(os.path.basename, git.ignored_anywhere(faulty)))
     if not hidden:
         return []
     return [f"git now ignores {messages.some(hidden)}, which had a finding"]

@@ -13,7 +13,7 @@ from .terminal import warn
 
 KEY_HELP = {
     "files": ("GLOB", "only these files, as in .gitignore; ! excludes"),
-    "in": ("WHERE", "anywhere (default), code, unfenced or existing"),
+    "in": ("WHERE", "anywhere (default), code, existing or unfenced"),
     "forbid": ("REGEX", "added text that is always this mistake: it fails"),
     "watch": ("REGEX", "added text that may be this mistake: it is reviewed"),
     "watch-removed": ("REGEX", "text whose removal is reviewed"),

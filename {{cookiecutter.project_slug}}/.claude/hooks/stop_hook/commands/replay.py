@@ -154,7 +154,7 @@ def hits_of(result: verdict.Verdict, comparison: changes.Comparison) -> list[Hit
     """All that Stop would show. A point with no place gets the first in its scope."""
     hits = result.findings + [hit for point in result.points for hit in point.hits]
     changed = verdict.changed_files(comparison)
-    for point in result.points[: MAX_POINTS]:
+    for point in result.points[:MAX_POINTS]:
         if not point.entry.kinds:
             file = verdict.in_scope(point.entry, changed)[0]
             hits.append(Hit(point.entry, "review", file.shown, file.line))

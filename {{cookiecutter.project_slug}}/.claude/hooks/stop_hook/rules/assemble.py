@@ -16,6 +16,7 @@ from .sources import SUFFIXES, Folder, Stamp, Unreadable
 
 LOCK = ".claude/mistakes.lock"
 MAX_DEPTH = 20
+MAX_TOTAL = 4_000_000  # Characters, in all the lists together.
 
 
 class Reading(NamedTuple):
@@ -26,6 +27,7 @@ class Reading(NamedTuple):
     # The real path and the heading of each part, so that none is read twice.
     done: set[tuple[str, str]]
     owned: set[str]
+    sizes: list[int]
 
 
 class Request(NamedTuple):
@@ -42,7 +44,7 @@ class Request(NamedTuple):
 
 def assemble(project: str, personal: bool, seen: dict[str, Stamp]) -> Rulebook:
     """Read everything afresh, and note in `seen` each path that was looked at."""
-    reading = Reading([], [], set(), set())
+    reading = Reading([], [], set(), set(), [])
     here = Folder(project, seen)
     unread = not _read(Request(here, MAIN), reading)
     # The project's entries are named first, so their ids are the same for everyone.
@@ -103,7 +105,7 @@ def _read(request: Request, reading: Reading) -> bool:
             raise Unreadable("includes itself")
         if part in reading.done or (part[0], "") in reading.done:
             return True
-        listing = _parse(request)
+        listing = _parse(request, reading.sizes)
     except Unreadable as why:
         reading.problems.append(_not_read(request, why))
         return False
@@ -124,10 +126,13 @@ def _not_read(request: Request, why: Unreadable) -> str:
     return f"{request.place}{name} {why}, so it is not read"
 
 
-def _parse(request: Request) -> Listing:
+def _parse(request: Request, sizes: list[int]) -> Listing:
     if len(request.includers) > MAX_DEPTH:
         raise Unreadable("is nested too deeply")
     text = request.folder.read(request.name)
+    if sum(sizes) + len(text) > MAX_TOTAL:
+        raise Unreadable(f"takes the lists over their limit of {MAX_TOTAL // 10**6} MB")
+    sizes.append(len(text))
     try:
         listing = parser.parse(
             text, request.folder.prefix + request.name, request.heading

@@ -60,9 +60,9 @@ def is_checked(session: Session, file: str) -> bool:
     root = files.home(file, files.roots(session.project))
     if not root or ".git" in files.relative(file, root).split("/"):
         return False
-    from . import tampering
+    from .. import git
 
-    return not tampering.ignored([file])
+    return not git.ignored_anywhere([file])
 
 
 def before_command(session: Session, event: CommandPlanned) -> None:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection
 from typing import NamedTuple
 
-from .. import files, messages
+from .. import files, git, messages
 from ..rules.model import Rulebook
 from ..scan import changes, search
 from ..scan.changes import Comparison
@@ -56,7 +56,7 @@ def now_ignored(found: list[Attributed], notes: Journal) -> set[str]:
     rules_edited = any(file.endswith(".gitignore") for file in edited)
     if not (rules_edited or notes.all(Started)):
         return set()
-    return tampering.ignored([item.file for item in found if item.file in edited])
+    return git.ignored_anywhere([item.file for item in found if item.file in edited])
 
 
 def notices_on(found: Attribution, comparison: Comparison) -> list[str]:

@@ -8,11 +8,9 @@ from __future__ import annotations
 
 import os
 import re
-from collections import defaultdict
 from typing import NamedTuple
 
-from .. import files, messages, store
-from ..errors import Problem
+from .. import messages, store
 from ..rules import loading
 from ..scan.model import FileChange
 from .session import Session
@@ -71,20 +69,3 @@ def alters_the_hook(change: FileChange) -> bool:
     before = re.findall(HANDLER_LINE, change.before or b"")
     now = re.findall(HANDLER_LINE, change.now or b"")
     return [line.strip() for line in before] != [line.strip() for line in now]
-
-
-def ignored(paths: list[str]) -> set[str]:
-    """Those of some files that git ignores. If git fails, all are checked."""
-    from .. import git
-
-    by_checkout = defaultdict(list)
-    for file in paths:
-        if top := files.top(os.path.dirname(file)):
-            by_checkout[top].append(files.relative(file, top))
-    found: set[str] = set()
-    for top, names in by_checkout.items():
-        try:
-            found.update(files.join(top, name) for name in git.ignored(top, names))
-        except Problem:
-            continue
-    return found
