@@ -201,6 +201,13 @@ def test_since_in_a_partial_clone(repo, tmp_path, request, git, how):
     [
         ("a.rb", "where('id = #{id}')\n", 'where("id = #{id}")\n', r'where\("'),
         ("Makefile", "all:\n\tcc a.c\n", "all:\n    cc a.c\n", "^ +cc"),
+        (
+            "a.js",
+            "function f() {\n  return g();\n}\n",
+            "function f() {\n  return\n  g();\n}\n",
+            "return$",
+        ),
+        ("a.go", "var n = (a + b) << c\n", "var n = a + b<<c\n", r"\w<<"),
         ("a.c", "if (ok)\n  go();\n", "if (ok);\n  go();\n", r"if \(\w+\);"),
     ],
 )

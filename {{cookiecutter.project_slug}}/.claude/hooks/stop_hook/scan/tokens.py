@@ -35,6 +35,8 @@ OPERATORS = (
     ". ?.",
 )
 LEVEL = {name: level for level, row in enumerate(OPERATORS) for name in row.split()}
+# These bind more tightly in Go than in other languages.
+BITWISE = ("<<", ">>", "&", "|", "^")
 COMMA, COMPARISON, CALL = LEVEL[","], LEVEL["=="], LEVEL["."]
 
 
@@ -69,7 +71,7 @@ def code(text: Text) -> list[Token]:
     style = languages.style(text.language)
     tokens = list(_read(text, style))
     if style.wraps and style.indent == FREE:
-        tokens = [token for token in tokens if token.text[0] != BREAK]
+        tokens = list(_without_breaks(tokens, style))
     else:
         tokens = list(_statements(tokens, style))
     if text.language == "python":
@@ -78,6 +80,17 @@ def code(text: Text) -> list[Token]:
         spare = _spare_punctuation(tokens, style)
         tokens = [token for index, token in enumerate(tokens) if index not in spare]
     return tokens
+
+
+def _without_breaks(tokens: list[Token], style: Style) -> Iterator[Token]:
+    """Where semicolons are optional, a break after `return` stands for one."""
+    previous = ""
+    for token in tokens:
+        if token.text[0] != BREAK:
+            yield token
+        elif previous == "return" and style.repunctuates:
+            yield Token(token.offset, ";")
+        previous = token.text
 
 
 def _read(text: Text, style: Style) -> Iterator[Token]:
@@ -197,7 +210,7 @@ def _spare_punctuation(tokens: list[Token], style: Style) -> set[int]:
     texts = [*_unambiguous(tokens), "", ""]  # Each bracket needs two neighbours.
     spare = set()
     if style.repunctuates:
-        spare = {index for index, text in enumerate(texts) if text == ";"}
+        spare = {index for index in range(len(tokens)) if _is_spare_end(texts, index)}
     for group in _groups(texts):
         if _has_spare_comma(group, texts):
             spare.add(group.closer - 1)
@@ -209,6 +222,13 @@ def _spare_punctuation(tokens: list[Token], style: Style) -> set[int]:
         if two_before[1] in ("if", "for", "while") and two_before != ("}", "while"):
             spare.discard(group.closer + 1)
     return spare
+
+
+def _is_spare_end(texts: list[str], index: int) -> bool:
+    """Is it a semicolon, other than one that parts `return` from what follows?"""
+    if texts[index] != ";":
+        return False
+    return texts[index - 1] != "return" or texts[index + 1] == "}"
 
 
 def _unambiguous(tokens: list[Token]) -> Iterator[str]:
@@ -267,6 +287,8 @@ def _binds_tighter(inner: int, before: str, after: str) -> bool:
         # A tuple needs no parentheses where it is all of one side of a statement.
         neighbours = ({before} - {"=", "yield"}) | ({after} - {"=", ":"})
         return neighbours.isdisjoint([*LEVEL, *OPENERS])
+    if inner < CALL and (before in BITWISE or after in BITWISE):
+        return False
     left = LEVEL.get(before, COMMA)
     right = CALL if after in ("(", "[") else LEVEL.get(after, COMMA)
     if inner == left >= COMPARISON or inner == right == COMPARISON:
