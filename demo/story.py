@@ -45,7 +45,9 @@ def execute(session: Session, path: str) -> None:
 def stop(session: Session, blocks: bool) -> None:
     answer = session.stop()
     if answer.reason:
-        show("It tries to finish. The Stop hook holds the turn, and says:", answer.reason)
+        show(
+            "It tries to finish. The Stop hook holds the turn, and says:", answer.reason
+        )
     elif answer.notice:
         show("The hook lets the turn end, and tells the user:", answer.notice)
     else:
@@ -117,7 +119,10 @@ def long_list(project: Project, session: Session) -> None:
 
     show("== 6. What the list would have raised in this repo's history")
     wanted = "zero-divisor", "py-swallow", "2026-02-02-customers"
-    show(f"mistakes.py backtest {' '.join(wanted)}", project.cli("backtest", *wanted).stdout)
+    show(
+        f"mistakes.py backtest {' '.join(wanted)}",
+        project.cli("backtest", *wanted).stdout,
+    )
 
 
 if __name__ == "__main__":

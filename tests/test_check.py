@@ -239,6 +239,16 @@ def test_a_file_that_pre_commit_excludes_is_not_reported(repo):
     assert places(done.stdout) == ["b.py:1"]
 
 
+def test_copies_of_one_file_each_count_toward_the_size_of_a_change(repo):
+    for name in "bcdef":
+        repo.write(f"{name}.py", f"# {'x' * 4_500_000}\n")
+    repo.write("z.py", NEW)
+    repo.sh("git add .")
+    done = repo.cli("check", "--staged")
+    assert places(done.stdout) == ["z.py:1"]
+    assert "not checked in f.py:" in done.stderr
+
+
 def test_names_that_are_like_gits_answers(repo):
     repo.write("test blob", "x\n")
     repo.commit({"a\nb.py": OLD})

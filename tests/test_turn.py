@@ -422,6 +422,14 @@ def test_a_removed_name_that_is_still_used_is_raised_at_its_use(project):
     assert "See b.py:2" in session.stop().reason
 
 
+def test_a_removed_files_name_is_searched_for_as_plain_text(project):
+    project.use_list("- Update the users.\n  - still-used: `files`\n")
+    project.commit({"a (1+[.cfg": "x\n", "b.cfg": "y\n", "run.sh": "cat b.cfg\n"})
+    session = project.session()
+    session.bash("rm a*.cfg b.cfg")
+    assert "See run.sh:1" in session.stop().reason
+
+
 def test_in_a_worktree_its_own_list_counts(project):
     project.use_list("- Think.\n  - files: `*.c`\n")
     project.sh("git worktree add -q ../w")

@@ -56,7 +56,7 @@ def test_an_entry_aimed_at_a_file_keeps_its_place_among_many_that_fit():
 
 def test_an_omission_keeps_its_place_among_many_that_fit():
     added = {"a.py": "legacy_importer(quirk)\n"}
-    assert "ran" in judged(LONG + RAN, added)[1][: MAX_POINTS]
+    assert "ran" in judged(LONG + RAN, added)[1][:MAX_POINTS]
     assert "ran" not in judged(LONG + RAN, added, excused=["ran"])[1]
 
 

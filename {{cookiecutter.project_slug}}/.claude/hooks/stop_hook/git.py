@@ -181,9 +181,14 @@ def filtered(top: str, paths: list[str]) -> set[str]:
 
 def grep(root: str, words: list[str], commit: str = "") -> list[tuple[str, str, str]]:
     """The path, number and text of each line that holds one of some whole words."""
-    flags = "-z", "-n", "-I", "-w", "-F", "--no-color", "--no-column", "--no-full-name"
+    flags = "-z", "-n", "-I", "-w", "-E", "--no-color", "--no-column", "--no-full-name"
     where = commit or "--untracked"
-    output = ask(root, "grep", *flags, "-f", "-", where, feed=lines(words))
+    # Given several patterns, git takes quadratic time on a file with many matches.
+    escaped = [re.sub(r"[\\.\[(){*+?|^$]", r"\\\g<0>", word) for word in words]
+    pattern = "|".join(word for word in escaped if "\n" not in word)
+    if not pattern:
+        return []
+    output = ask(root, "grep", *flags, "-f", "-", where, feed=lines([pattern]))
     prefix = f"{commit}:" if commit else ""
     return re.findall(rf"(?m)^{prefix}([^\0]+)\0(\d+)\0(.*)$", output)
 

@@ -81,11 +81,20 @@ def with_contents(
     differences: list[Difference],
     contents: dict[str, bytes | None],
 ) -> list[FileChange]:
+    """Many files may share one blob, so the limits are applied to the files too."""
+
+    def size(change: Difference) -> int:
+        content = contents.get(change.new)
+        return git.MAX_TOTAL if content is None else len(content)
+
     changes = []
-    for change in differences:
+    room = git.MAX_TOTAL
+    for count, change in enumerate(sorted(differences, key=size)):
         path = in_project(project, top, change.path)
-        before, now = contents.get(change.old), contents.get(change.new)
-        changes.append(FileChange(path, path, before, now))
+        room -= size(change)
+        fits = count < git.MAX_FILES and room >= 0
+        now = contents.get(change.new) if fits else None
+        changes.append(FileChange(path, path, contents.get(change.old), now))
     return changes
 
 
