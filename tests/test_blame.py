@@ -481,7 +481,16 @@ def test_another_sessions_command_that_has_not_ended(repo):
     with two.running("make code"):
         repo.write("two.py", "eval(two)\n")
         one.send("PostToolUse", **call)
+        repo.sh("sleep 1")
         assert one.stop() == {}
+
+
+def test_another_sessions_refused_command_hides_nothing(repo):
+    repo.session().send("PreToolUse", **bash_call("make"))
+    repo.sh("sleep 2")
+    session = repo.session()
+    session.bash(MINE)
+    assert session.stop().places == ["mine.py:1"]
 
 
 @pytest.mark.parametrize("then", ["git diff", "git add -A"])

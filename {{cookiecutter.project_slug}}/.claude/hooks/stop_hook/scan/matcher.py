@@ -68,7 +68,7 @@ def serve() -> None:
         faulthandler.dump_traceback_later(seconds, exit=True)
         found = find(*request)
         faulthandler.cancel_dump_traceback_later()
-        marshal.dump(found, sys.stdout.buffer)
+        sys.stdout.buffer.write(b"\n" + marshal.dumps(found))
         sys.stdout.buffer.flush()
 
 

@@ -86,6 +86,9 @@ def _ask_child(seconds: float, request: tuple[str, str, Ranges, Ranges]) -> Rang
     try:
         marshal.dump((seconds, request), child.stdin)
         child.stdin.flush()
+        # The wait is for the byte before the answer, because marshal on some
+        # Pythons turns an interrupt into an EOFError.
+        child.stdout.read(1)
         found: Ranges = marshal.load(child.stdout)
     except BaseException as error:
         # Its answer will never be read, so the next pattern needs a new child.

@@ -86,7 +86,7 @@ def gather(session: Session, notes: Journal) -> Turn:
     roots = files.roots(session.project)
     now = time.time_ns() + calls.TICK
     commands = [each for each in calls.commands(notes) if may_write(each.start)]
-    all_calls = calls.of_edits(notes) + neighbours.calls(session, now)
+    all_calls = calls.of_edits(notes) + neighbours.calls(session)
     for command in commands:
         end = calls.ended(command, notes, now)
         all_calls.append(calls.of_command(command, end, roots))

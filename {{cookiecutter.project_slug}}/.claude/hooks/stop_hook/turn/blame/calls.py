@@ -40,6 +40,7 @@ class Call(NamedTuple):
     """A stretch of time in which a tool could write."""
 
     start: int
+    # This is 0 for another session's command that has not ended yet.
     end: int
     # An edit's file, or the worktrees that a command reached.
     places: list[str]
@@ -55,7 +56,12 @@ class Call(NamedTuple):
     def was_running(self, time: int) -> bool:
         # Git, and some file systems, round times down to the second.
         lag = SECOND if time % SECOND == 0 else TICK
-        return self.start - lag <= time <= self.end - TICK // 2
+        has_ended = 0 < self.end < time + TICK // 2
+        return self.start - lag <= time and not has_ended
+
+    def length(self, time: int) -> int:
+        """How long it ran. Of one that has not ended, how long it had run by then."""
+        return (self.end or time) - self.start
 
 
 def commands(journal: Journal) -> list[Command]:
@@ -152,7 +158,7 @@ def deleter(calls: list[Call], root: str, time: int) -> Call | None:
 def shortest_running(calls: list[Call], time: int) -> Call | None:
     """None if no call was running, or if the shortest is another session's."""
     running = [call for call in calls if call.was_running(time)]
-    shortest = min(running, key=lambda call: call.end - call.start, default=None)
+    shortest = min(running, key=lambda call: call.length(time), default=None)
     return None if shortest is None or shortest.foreign else shortest
 
 

@@ -18,7 +18,7 @@ def announce(session: Session, name: int, call: Call) -> None:
     store.append(os.path.join(session.shared, "calls"), row)
 
 
-def calls(session: Session, now: int) -> list[Call]:
+def calls(session: Session) -> list[Call]:
     found = {}
     for row in store.rows(os.path.join(session.shared, "calls")):
         try:
@@ -26,4 +26,4 @@ def calls(session: Session, now: int) -> list[Call]:
                 found[row["session"], row["name"]] = Call(*row["call"])
         except (TypeError, KeyError):
             continue  # The line is torn.
-    return [call._replace(end=call.end or now) for call in found.values()]
+    return list(found.values())
