@@ -369,6 +369,15 @@ def test_a_commit_or_push_waits_for_the_turns_own_findings(project, command):
     assert session.bash(command, check=False) == {}
 
 
+def test_a_commit_does_not_wait_for_a_finding_that_a_run_excuses(project):
+    project.use_list("- Audit eval.\n  - forbid: `eval`\n  - unless-ran: `^python3`\n")
+    session = project.session()
+    session.write("a.py", "eval('1')\n")
+    assert session.bash("git add . && git commit -qm one").places == ["a.py:1"]
+    session.bash("python3 a.py")
+    assert session.bash("git add . && git commit -qm two") == {}
+
+
 @pytest.mark.parametrize("rounds_before", [1, 2])
 def test_an_assertion_that_is_deleted_after_a_block_is_raised(project, rounds_before):
     keep = "- Keep assertions.\n  - watch-removed: `assert `\n"
@@ -420,6 +429,26 @@ def test_a_removed_name_that_is_still_used_is_raised_at_its_use(project):
     session = project.session()
     session.write("a.py", "def settle_up():\n    return 1\n")
     assert "See b.py:2" in session.stop().reason
+
+
+@pytest.mark.parametrize(
+    "condition, is_raised",
+    [
+        ("min-lines: `1`", True),
+        ("min-lines: `5`", False),
+        ("unless-changed: `b.py`", True),
+        ("unless-changed: `a.py`", False),
+        ("unless-ran: `^make`", True),
+        ("unless-ran: `^python3`", False),
+    ],
+)
+def test_conditions_hold_for_a_removed_name_too(project, condition, is_raised):
+    project.use_list(f"- Update the users.\n  - still-used: `names`\n  - {condition}\n")
+    project.commit({"a.py": "def pay_out():\n    return 1\n", "b.py": "pay_out()\n"})
+    session = project.session()
+    session.write("a.py", "def settle_up():\n    return 1\n")
+    session.bash("python3 a.py")
+    assert ("See b.py:1" in session.stop().reason) == is_raised
 
 
 def test_a_removed_files_name_is_searched_for_as_plain_text(project):

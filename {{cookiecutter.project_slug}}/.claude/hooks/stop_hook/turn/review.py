@@ -10,7 +10,7 @@ from ..rules.model import Rulebook
 from ..scan import changes, search
 from ..scan.changes import Comparison
 from ..scan.model import Hit
-from . import indexing, stale, tampering, verdict
+from . import duties, indexing, stale, tampering, verdict
 from .blame import attribution
 from .blame.attribution import Attributed, Attribution
 from .journal import Due, Journal, Seen, Started
@@ -25,6 +25,11 @@ class Changes(NamedTuple):
     files: list[Attributed]
     comparison: Comparison
     notices: list[str]
+
+    @property
+    def times(self) -> dict[str, int]:
+        """When the turn last changed each file."""
+        return {item.change.shown: item.changed for item in self.files}
 
 
 class Review(NamedTuple):
@@ -82,9 +87,7 @@ def review(
     changed = verdict.changed_files(work.comparison)
     if not (changed or work.comparison.deleted or notes.all(Due)):
         return Review([], [], [], [])
-    from . import duties
-
-    times = {item.change.shown: item.changed for item in work.files}
+    times = work.times
     roots = files.roots(session.project)
     done = duties.runs_in(notes, roots, running)
     evidence = Evidence(
@@ -105,6 +108,10 @@ def review(
 
 def open_findings(session: Session, notes: Journal, rulebook: Rulebook) -> list[Hit]:
     """The `forbid` findings in the turn's work so far."""
-    comparison = changes_of(session, notes, rulebook).comparison
+    work = changes_of(session, notes, rulebook)
     entries = [entry for entry in rulebook.entries if "forbid" in entry.keys]
-    return verdict.judge(entries, None, Evidence(comparison)).findings
+    changed = verdict.changed_files(work.comparison)
+    done = duties.runs_in(notes, files.roots(session.project), running=())
+    excused = duties.excused(entries, changed, work.times, done)
+    evidence = Evidence(work.comparison, excused=excused)
+    return verdict.judge(entries, None, evidence).findings

@@ -12,9 +12,8 @@ from ..scan import patterns
 from ..scan.shell import effects, match, reader, status
 from ..scan.shell.reader import Command, Line
 from ..scan.shell.status import EITHER, FAILS, NEVER, PASSES, Outcomes
+from .blame.calls import TICK
 
-# A file's time can be this much earlier than the moment it was written (ns).
-FILE_CLOCK_LAG = 10_000_000
 # These set the scene for a command. They seldom fail, or change a file's text.
 PREPARE = ("source", ".", "mkdir", "chmod")
 # What follows these subcommands is a package's name, and is not run.
@@ -253,7 +252,7 @@ def _while_stashed(readings: list[Reading]) -> set[tuple[int, int]]:
 
 def _after(since: int, run: Run, line: Line) -> list[Command]:
     """The commands of a line that came after the change at `since`."""
-    if since <= run.started - FILE_CLOCK_LAG:
+    if since <= run.started - TICK:
         return line.commands
     if run.was_background or run.outcome == BACKGROUND or since > run.ended:
         return []

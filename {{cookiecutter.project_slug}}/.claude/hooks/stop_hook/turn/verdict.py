@@ -42,7 +42,9 @@ def judge(
     removed = search.find(active, evidence.comparison, "watch-removed")
     runaways = forbidden.runaways + added.runaways + removed.runaways
 
-    raised = points.by_entry([*added.hits, *removed.hits, *evidence.stale])
+    # The `files` of `still-used` say where a use counts, and not where the change is.
+    stale = [x for x in evidence.stale if conditions_hold(x.entry, changed, evidence)]
+    raised = points.by_entry([*added.hits, *removed.hits, *stale])
     if index is None:
         return Verdict(forbidden.hits, raised, runaways)
     # An entry whose pattern could not be run is left to the model to check.
@@ -83,8 +85,13 @@ def in_scope(entry: Entry, changed: list[ChangedFile]) -> list[ChangedFile]:
 def is_active(entry: Entry, changed: list[ChangedFile], evidence: Evidence) -> bool:
     """Is the change in the entry's scope, and do all its conditions hold?"""
     scope = entry.get("files")
-    if not any(globs.matches(scope, file.path) for file in changed):
-        return False
+    is_touched = any(globs.matches(scope, file.path) for file in changed)
+    return is_touched and conditions_hold(entry, changed, evidence)
+
+
+def conditions_hold(
+    entry: Entry, changed: list[ChangedFile], evidence: Evidence
+) -> bool:
     if entry.id in evidence.excused:
         return False
     partners = entry.get("unless-changed")
