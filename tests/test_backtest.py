@@ -163,6 +163,29 @@ def test_commits_are_read_in_batches_that_fit_the_limit(listed, monkeypatch):
     assert [x.hits[0].path for x in judged] == [f"{n}.py" for n in range(5, -1, -1)]
 
 
+@pytest.mark.parametrize("most_named, whole_searches", [(200, 1), (0, 3)])
+def test_each_commit_has_its_own_uses_of_a_removed_name(
+    listed, monkeypatch, most_named, whole_searches
+):
+    homes = {f"{x}.py": f"def {x}_fee():\n    return 1\n" for x in ("a", "b", "c")}
+    commit(listed, {**homes, "[x] y.py": "a_fee()\n", "z.py": "c_fee()\n"})
+    first = commit(listed, {"a.py": "A = 1\n"})
+    commit(listed, {"[x] y.py": "pass\n"})
+    commit(listed, {"b.py": "B = 1\n"})
+    commit(listed, {"z.py": "b_fee()\nc_fee()\n"})
+    last = commit(listed, {"c.py": "C = 1\n"})
+    searches = []
+    grep = git.grep
+    monkeypatch.setattr(git, "MAX_NAMED", most_named)
+    monkeypatch.setattr(git, "grep", lambda *x: searches.append(x[-1]) or grep(*x))
+
+    root = str(listed.root)
+    judged = replay.judge(root, root, loading.load(root), replay.recent(root, root, 9))
+    places = [(x.id, hit.path, hit.line) for x in judged for hit in x.hits]
+    assert places == [(last, "z.py", 2), (first, "[x] y.py", 1)]
+    assert sum(not paths for paths in searches) == whole_searches
+
+
 def test_progress_shows_on_a_terminal(listed, monkeypatch):
     ours, its = pty.openpty()
     clock = iter(range(0, 1000, 2))

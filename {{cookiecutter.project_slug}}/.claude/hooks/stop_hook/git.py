@@ -19,6 +19,8 @@ OLDEST = (2, 31)
 # The limits of one change. The smallest files are read first.
 MAX_FILES = 10_000
 MAX_TOTAL = 20_000_000
+# A command line has room for this many paths, also on Windows.
+MAX_NAMED = 200
 SUBMODULE = "160000"
 
 
@@ -179,8 +181,13 @@ def filtered(top: str, paths: list[str]) -> set[str]:
     return {path for path, value in values if value not in ("unspecified", "unset")}
 
 
-def grep(root: str, words: list[str], commit: str = "") -> list[tuple[str, str, str]]:
-    """The path, number and text of each line that holds one of some whole words."""
+def grep(
+    root: str, words: list[str], commit: str, paths: Iterable[str]
+) -> list[tuple[str, str, str]]:
+    """The path, number and text of each line that holds one of some whole words.
+
+    With no commit it searches the work tree, and with no paths all of `root`.
+    """
     flags = "-z", "-n", "-I", "-w", "-E", "--no-color", "--no-column", "--no-full-name"
     where = commit or "--untracked"
     # Given several patterns, git takes quadratic time on a file with many matches.
@@ -188,7 +195,9 @@ def grep(root: str, words: list[str], commit: str = "") -> list[tuple[str, str, 
     pattern = "|".join(word for word in escaped if "\n" not in word)
     if not pattern:
         return []
-    output = ask(root, "grep", *flags, "-f", "-", where, feed=lines([pattern]))
+    limits = [f":(literal){path}" for path in paths]
+    command = "grep", *flags, "-f", "-", where, "--", *limits
+    output = ask(root, *command, feed=lines([pattern]))
     prefix = f"{commit}:" if commit else ""
     return re.findall(rf"(?m)^{prefix}([^\0]+)\0(\d+)\0(.*)$", output)
 

@@ -10,7 +10,7 @@ from .. import files, git
 from ..git import Difference
 from ..rules.model import Entry, Rulebook
 from ..scan import changes
-from ..scan.model import FileChange, Hit
+from ..scan.model import Hit
 from ..turn import ranking, stale, verdict
 from ..turn.points import MAX_POINTS
 from . import check, selection
@@ -18,6 +18,8 @@ from .terminal import progress
 
 # The checks that a commit has no evidence for.
 ON_COMMANDS = {"must-run", "deny-command"}
+# The most commits that are in memory together.
+MAX_BATCH = 200
 
 
 class Commit(NamedTuple):
@@ -74,7 +76,7 @@ def read(project: str, top: str, ids: list[str]) -> History:
     blobs = {blob for found in changed.values() for blob in blobs_of(found)}
     sizes = git.blob_sizes(top, list(blobs), fetch=False)
     commits = [
-        Commit(name, found, sum(sizes[blob] for blob in blobs_of(found)))
+        Commit(name, found, size_of(found, sizes))
         for name, found in changed.items()
         if blobs_of(found) <= sizes.keys()
     ]
@@ -104,12 +106,17 @@ def blobs_of(found: list[Difference]) -> set[str]:
     return {blob for change in found for blob in (change.old, change.new) if blob}
 
 
+def size_of(found: list[Difference], sizes: dict[str, int]) -> int:
+    return sum(sizes.get(change.old, 0) + sizes.get(change.new, 0) for change in found)
+
+
 def batches(commits: list[Commit]) -> Iterator[list[Commit]]:
     """Runs of commits that one call of git can read. A huge one is alone."""
     batch: list[Commit] = []
     size = 0
     for commit in commits:
-        if batch and size + commit.size > git.MAX_TOTAL:
+        is_full = len(batch) == MAX_BATCH or size + commit.size > git.MAX_TOTAL
+        if batch and is_full:
             yield batch
             batch, size = [], 0
         batch.append(commit)
@@ -118,28 +125,39 @@ def batches(commits: list[Commit]) -> Iterator[list[Commit]]:
         yield batch
 
 
-def contents(
-    project: str, top: str, commits: list[Commit]
-) -> Iterator[list[FileChange]]:
-    """The files of each commit in turn, with only one batch in memory."""
+def compare(
+    project: str, top: str, rulebook: Rulebook, batch: list[Commit]
+) -> dict[str, changes.Comparison]:
+    readable = [x for commit in batch for x in commit.differences[: git.MAX_FILES]]
+    blobs = git.blobs(top, blobs_of(readable))
+    comparisons = {}
+    for commit in batch:
+        found = selection.with_contents(project, top, commit.differences, blobs)
+        theirs = [change for change in found if not rulebook.owns(change.path)]
+        comparisons[commit.id] = changes.compare(theirs)
+    return comparisons
+
+
+def evidence_of(
+    project: str, top: str, rulebook: Rulebook, commits: list[Commit]
+) -> Iterator[verdict.Evidence]:
+    """What is known of each commit in turn, with only one batch in memory."""
     for batch in batches(commits):
-        readable = [x for commit in batch for x in commit.differences[: git.MAX_FILES]]
-        blobs = git.blobs(top, blobs_of(readable))
-        for commit in batch:
-            yield selection.with_contents(project, top, commit.differences, blobs)
+        comparisons = compare(project, top, rulebook, batch)
+        uses = stale.uses_in_commits(project, top, rulebook, comparisons)
+        for name, comparison in comparisons.items():
+            yield verdict.Evidence(comparison, uses.get(name, []))
 
 
 def judge(project: str, top: str, rulebook: Rulebook, history: History) -> list[Judged]:
     """Where the entries would have fired, newest commit first."""
     index = ranking.build_index(rulebook.entries)
     excused = [entry.id for entry in rulebook.entries if not can_judge(entry)]
-    stored = contents(project, top, history.commits)
+    known = evidence_of(project, top, rulebook, history.commits)
     judged = []
     for commit in progress(history.commits, "Commit"):
-        found = [change for change in next(stored) if not rulebook.owns(change.path)]
-        comparison = changes.compare(found)
-        uses = stale.uses(project, rulebook, comparison, commit.id)
-        evidence = verdict.Evidence(comparison, uses, excused)
+        evidence = next(known)._replace(excused=excused)
+        comparison = evidence.comparison
         result = verdict.judge(rulebook.entries, index, evidence)
         added = sum(len(file.added) for file in comparison.files)
         skipped = [change.shown for change in comparison.skipped]

@@ -21,8 +21,6 @@ MAX_TIPS = 1_000
 MAX_COMMITS = 300
 # How many of those tips to search for a file that has another name there.
 MAX_RENAMING_TIPS = 10
-# Past this many files, git is asked about all of them and not each by name.
-MAX_NAMED = 200
 
 # How the reflog begins for a commit of the work tree's own content.
 WRITTEN = r"commit|[^:]*\(continue\)"
@@ -156,7 +154,7 @@ def known_blobs(
 ) -> dict[str, set[str]]:
     """The versions of each file in other people's commits, and in the index."""
     top = checkout.top
-    named = paths if len(paths) <= MAX_NAMED else git.within(top, checkout.root)
+    named = paths if len(paths) <= git.MAX_NAMED else git.within(top, checkout.root)
     tips = [name for name in commits.others if name != first.head]
     recent = git.rev_list(top, commits.others, f"-n{MAX_COMMITS}")
     changes = git.all_differences(top, recent, "", named)
