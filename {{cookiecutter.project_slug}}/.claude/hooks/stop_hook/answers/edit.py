@@ -37,11 +37,18 @@ def edit_ended(session: Session, event: EditEnded) -> Reply:
     judged = verdict.judge(entries, indexing.load(session, rulebook), evidence)
     findings = confirmed(session, so_far, rulebook, judged.findings)
     advice = commands_due(session, so_far, entries, comparison.files, evidence)
-    whole = {entry.id for entry in briefing.short_list(entries)}
-    in_scope = [point.entry for point in judged.points if point.entry.id in whole]
-    others = [point for point in judged.points if point.entry.id not in whole]
-    points = unshown(session, others) + briefing.untold(session, so_far, in_scope)
+    points = points_to_tell(session, so_far, entries, judged.points)
     return Reply(text=messages.at_edit(findings, advice, points))
+
+
+def points_to_tell(
+    session: Session, so_far: Journal, entries: list[Entry], found: list[Point]
+) -> list[Point]:
+    """The best few points, and then all of a short list that is in scope."""
+    short = {entry.id for entry in briefing.short_list(entries)}
+    in_scope = [point.entry for point in found if point.entry.id in short]
+    others = [point for point in found if point.entry.id not in short]
+    return unshown(session, others) + briefing.untold(session, so_far, in_scope)
 
 
 def change_since(session: Session, seen: journal.Seen) -> FileChange:

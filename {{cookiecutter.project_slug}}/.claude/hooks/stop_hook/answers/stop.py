@@ -39,12 +39,7 @@ def stopping(session: Session, event: Stopping) -> Reply:
 
     changed = [file.shown for file in verdict.changed_files(work.comparison)]
     always = session.mode == "always"
-    if always or standing.blind:
-        points = with_the_rest(found.points, rulebook, bool(standing.blind))
-    elif standing.rounds_used:
-        points = found.points
-    else:
-        points = not_yet_reviewed(session, rulebook, found.points, changed)
+    points = points_to_show(session, standing, rulebook, found.points, changed)
     raised = so_far.said("hit")
     decision = rounds.decide(
         found.findings, points, standing.rounds_used, raised, always
@@ -94,6 +89,20 @@ def take_standing(session: Session, event: Stopping, so_far: Journal) -> Standin
         used = 0 if event.held is False else MAX_ROUNDS
         return Standing(used, messages.unwritable(error), can_write=False)
     return standing
+
+
+def points_to_show(
+    session: Session,
+    standing: Standing,
+    rulebook: Rulebook,
+    found: list[Point],
+    changed: list[str],
+) -> list[Point]:
+    if session.mode == "always" or standing.blind:
+        return with_the_rest(found, rulebook, bool(standing.blind))
+    if standing.rounds_used:
+        return found
+    return not_yet_reviewed(session, rulebook, found, changed)
 
 
 def with_the_rest(

@@ -40,10 +40,15 @@ def rule(heading: str, body: list[Item], labelled: list[Field]) -> str:
     subject = heading or "".join(_sentences("".join(texts[:1]))[:1])
     if advice:
         return _with_subject(advice, subject)
+    return _from_prose(heading, texts, subject)
+
+
+def _from_prose(heading: str, texts: list[str], subject: str) -> str:
+    """Where no field says what to do, the sentences that give an order do."""
     sentences = [sentence for text in texts for sentence in _sentences(text)]
     orders = [sentence for sentence in sentences if words.gives_order(sentence)]
     whole = _joined([heading, *texts])
-    if len(whole) <= SHORT or orders[:1] in ([], [subject]):
+    if len(whole) <= SHORT or not orders or orders[0] == subject:
         return _fit(whole)
     if re.match(REFERS_BACK, orders[0]):
         start = max(sentences.index(orders[0]) - 1, 0)

@@ -160,11 +160,10 @@ def _brought(incoming: list[Pair]) -> Counter[str]:
     """The lines that came in. Versions that add one at the same place count once."""
     placed: Counter[tuple[str, int, str]] = Counter()
     for pair in incoming:
-        gained = _gained(pair).items()
-        places = pair.new.places
-        for key, count in Counter(
-            [(pair.shown, places[n], x) for n, x in gained]
-        ).items():
+        copies: Counter[tuple[str, int, str]] = Counter()
+        for index, line in _gained(pair).items():
+            copies[pair.shown, pair.new.places[index], line] += 1
+        for key, count in copies.items():
             placed[key] = max(placed[key], count)
     return Counter([line for _, _, line in placed.elements()])
 

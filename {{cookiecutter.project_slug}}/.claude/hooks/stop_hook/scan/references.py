@@ -29,12 +29,38 @@ MODIFIER = r"export|default|async|pub\S*|private|protected|internal|static|data"
 KEYWORD = r"def|class|function|func \([^()]*\)|func|fn|fun|struct|enum|interface|type"
 DEFINITION = (
     rf"\s*(?:(?:{MODIFIER}) )*(?:{KEYWORD}|(?<=export )const) (?:self\.)?(\w{{3,}})"
+    # What follows the name tells a definition from a sentence.
     r"(?= ?[(<:={\[]| [a-z]+ [\w{]|$)"
     # Python has no keyword for a constant.
     r"|([A-Z]+_[A-Z_]+) = "
 )
 IMPORT = r"\s*(?:from|import|use|export [{*]|\} from)\s|.*\b(?:require|import)\("
 COMMENT_OR_STRING = r"""^\s*\*.*|#.*|//.*|/\*.*|"[^"]*"|'[^']*'|`[^`]*`"""
+
+# In the shapes of code below, NAME stands for the name that was removed.
+
+# A name of several words is seldom anything else, so nearly any use counts.
+USES_OF_A_COMPOUND = (
+    r"\bNAME[(,):;{>\]]",  # add_item(1), or run(add_item)
+    r"\bNAME\.\w",  # CartItem.create
+    r"[<.]NAME\b",  # <CartRow, or cart.MAX_ITEMS
+    r"(?:[=*+]|return) NAME\b",  # limit = MAX_ITEMS
+)
+# A single word counts only where it is called, and not as another's method.
+USES_OF_A_WORD = (
+    r"(?:^|[^\w.:>])NAME\(",  # total(cart)
+    r"<NAME\b",  # <Basket
+)
+# Any of these may give the name a new meaning.
+DECLARATIONS = (
+    # const total, for (a, total), or fun <T> List.total
+    rf"\b(?:{KEYWORD}|trait|record|object|const|let|var|val|as|for) "
+    r"(?:<.*> )?(?:\w+\.|[(\[{][\w ,]*)?NAME\b",
+    r"\bNAME\??: ",  # total: int
+    r"\bNAME\?? +:?= ",  # total = 3, or total := 3
+    r"[(,] ?NAME [a-z*\[]",  # func f(total int)
+    r"^\s*(?:async )?NAME\(.*\{$",  # total(items) {
+)
 
 
 class GrepLine(NamedTuple):
@@ -140,13 +166,18 @@ def _uses_of_name(gone: Removed, mentions: list[GrepLine]) -> list[GrepLine]:
     related = [line for line in mentions if _family(line.path) == family]
     if any(_provides(line.text, gone) for line in related):
         return []
-    if _is_compound(name):
-        use = rf"\b{name}(?:[(,):;{{>\]]|\.\w)|(?:[<.]|[=*+] |return ){name}\b"
-    else:
-        use = rf"(?:^|[^\w.:>]|\b{re.escape(_word(gone.path))}\.){name}\(|<{name}\b"
+    # A call through the module that held it, such as cart.total(), is a use too.
+    in_module = rf"\b{re.escape(_word(gone.path))}\.NAME\("
+    shapes = USES_OF_A_COMPOUND if _is_compound(name) else (*USES_OF_A_WORD, in_module)
     return [
-        x for x in related if re.search(use, _code(x.text)) or _imports(x.text, name)
+        line
+        for line in related
+        if _has_shape(line.text, shapes, name) or _imports(line.text, name)
     ]
+
+
+def _has_shape(text: str, shapes: tuple[str, ...], name: str) -> bool:
+    return bool(re.search("|".join(shapes).replace("NAME", name), _code(text)))
 
 
 def _imports(text: str, name: str) -> bool:
@@ -158,13 +189,7 @@ def _provides(text: str, gone: Removed) -> bool:
     name = gone.word
     if _imports(text, name):
         return _word(gone.path) not in re.findall(r"[\w-]+", text)
-    declared = (
-        rf"\b(?:{KEYWORD}|trait|record|object|const|let|var|val|as|for) "
-        rf"(?:<.*> )?(?:\w+\.|[(\[{{][\w ,]*)?{name}\b"
-        rf"|\b{name}\??(?:: | +:?= )|[(,] ?{name} [a-z*\[]"
-        rf"|^\s*(?:async )?{name}\(.*\{{$"
-    )
-    return _defined(text) == name or bool(re.search(declared, _code(text)))
+    return _defined(text) == name or _has_shape(text, DECLARATIONS, name)
 
 
 def _uses_of_file(

@@ -60,6 +60,17 @@ def shown_regardless(candidates: list[Entry]) -> list[Entry]:
     return aimed if is_short(aimed) else []
 
 
+def in_order(fitting: list[Entry], regardless: list[Entry]) -> list[Entry]:
+    """Merge the entries that fit with those that stay anyway. Starters go last."""
+    newest_first = sorted(regardless, key=lambda entry: entry.age)
+    aimed = [entry for entry in newest_first if is_aimed(entry)]
+    # Entries that are aimed at the change may take half of the places.
+    half = MAX_POINTS // 2
+    merged = fitting[:half] + aimed + fitting[half:] + newest_first
+    unique = {entry.id: entry for entry in merged}
+    return sorted(unique.values(), key=lambda entry: entry.is_starter)
+
+
 def arrange(
     raised: list[Point], fitting: list[Entry], candidates: list[Entry]
 ) -> list[Point]:
@@ -70,13 +81,7 @@ def arrange(
     """
     omissions = [entry for entry in candidates if is_omission(entry)]
     others = [entry for entry in candidates if not is_omission(entry)]
-    regardless = sorted(shown_regardless(others), key=lambda entry: entry.age)
-    aimed = [entry for entry in regardless if is_aimed(entry)]
-    # Entries that are aimed at the change may take half of the places.
-    half = MAX_POINTS // 2
-    in_order = fitting[:half] + aimed + fitting[half:] + regardless
-    unique = {entry.id: entry for entry in in_order}
-    ranked = sorted(unique.values(), key=lambda entry: entry.is_starter)
+    ranked = in_order(fitting, shown_regardless(others))
 
     # Hits and omissions are evidence, and so have their places for certain.
     room = max(MAX_POINTS - len(raised) - len(omissions), 0)

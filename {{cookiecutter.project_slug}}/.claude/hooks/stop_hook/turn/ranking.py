@@ -142,6 +142,28 @@ def score(index: Index, change: dict[str, float]) -> dict[int, float]:
     return scores
 
 
+def fit_of(
+    entries: list[Entry], candidates: list[int], scores: dict[int, float]
+) -> dict[int, float]:
+    """The score of each candidate that has one, lowered if it is a mere note."""
+    fits = {}
+    for position in candidates:
+        if position in scores:
+            weight = NOTE_WEIGHT if entries[position].is_note else 1
+            fits[position] = weight * scores[position]
+    return fits
+
+
+def best_first(entries: list[Entry], fits: dict[int, float]) -> list[int]:
+    """The positions of the entries that fit well enough, in order."""
+    # Starters are worded for any project, so they come last and set no bar.
+    best = max((fits[n] for n in fits if not entries[n].is_starter), default=0)
+    fitting = [n for n in fits if fits[n] >= WEAKEST_FIT * best]
+    return sorted(
+        fitting, key=lambda n: (entries[n].is_starter, -fits[n], entries[n].age)
+    )
+
+
 def with_newest(
     entries: list[Entry], candidates: list[int], fitting: list[int]
 ) -> list[int]:
@@ -161,18 +183,11 @@ def rank(
     `candidates` are positions in `entries`, which `index` was built from. If none
     has anything in common with the change, the newest are left out too.
     """
-    scores = score(index, describe([x for x in files if not is_wording_fix(x)]))
-    fits = {
-        n: scores[n] * (NOTE_WEIGHT if entries[n].is_note else 1)
-        for n in candidates
-        if n in scores
-    }
+    change = describe([file for file in files if not is_wording_fix(file)])
+    fits = fit_of(entries, candidates, score(index, change))
     if not fits:
         return Ranked([], set())
-    # Starters are worded for any project, so they come last and set no bar.
-    best = max((fits[n] for n in fits if not entries[n].is_starter), default=0)
-    fitting = [n for n in fits if fits[n] >= WEAKEST_FIT * best]
-    fitting.sort(key=lambda n: (entries[n].is_starter, -fits[n], entries[n].age))
+    fitting = best_first(entries, fits)
     if sum(len(file.added) for file in files) < FEW_LINES:
         fitting = fitting[:FEW_FITS]
     chosen = with_newest(entries, candidates, fitting)

@@ -168,16 +168,19 @@ def without_own_lines(before: bytes, step: Step) -> bytes:
     old_text = diff.squeeze("".join(old))
     _, in_old = diff.align(old, new)
     kept = []
-    for matched, group in itertools.groupby(zip(new, in_old), lambda x: x[1] >= 0):
-        block = list(group)
-        text = [line for line, _ in block]
-        if matched:
-            kept += ["" if twin in own else line for line, twin in block]
-        elif diff.squeeze("".join(text)) in old_text:
-            kept += [line for line in text if diff.squeeze(line) not in own_text]
+    for is_new, indexes in itertools.groupby(range(len(new)), lambda n: in_old[n] < 0):
+        if is_new:
+            kept += without_rewrapped([new[n] for n in indexes], old_text, own_text)
         else:
-            kept += text
+            kept += ["" if in_old[n] in own else new[n] for n in indexes]
     return "\n".join(kept).encode("latin-1")
+
+
+def without_rewrapped(block: list[str], old_text: str, own_text: str) -> list[str]:
+    """Some changed lines, less the turn's own if they are old text laid out anew."""
+    if diff.squeeze("".join(block)) not in old_text:
+        return block
+    return [line for line in block if diff.squeeze(line) not in own_text]
 
 
 def without_removals(before: bytes, now: bytes, steps: list[Step]) -> bytes:
