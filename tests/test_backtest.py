@@ -195,9 +195,9 @@ def test_progress_shows_on_a_terminal(listed, monkeypatch):
         patch.setattr("sys.stderr", screen)
         patch.setattr(terminal, "time", type("", (), {"monotonic": clock.__next__}))
         replay.judge(root, root, rulebook, history)
-        screen.flush()
-        shown = os.read(ours, 1000)
-    os.close(ours)
+        print(flush=True, file=screen)
+        with open(ours, "rb") as display:
+            shown = display.readline().removesuffix(b"\r\n")
     assert b"Commit 1 of 2" in shown and shown.endswith(b"\r\033[K")
 
 

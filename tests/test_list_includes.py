@@ -52,6 +52,17 @@ def test_what_an_include_may_name(tmp_path, target, found):
     assert (titles(rulebook), rulebook.problems) == (found, [])
 
 
+def test_a_banner_ends_a_section_as_a_heading_does(tmp_path):
+    text = "### Mistakes\n\n- One\n\n=== shop/tax rules ===\n\n- Two\n"
+    files = {MAIN: "- include: `AGENTS.md#mistakes`\n", "AGENTS.md": text}
+    assert titles(load(tmp_path, files, personal=False)) == ["One"]
+
+
+def test_a_banner_that_gives_an_order_is_kept(tmp_path):
+    files = {MAIN: "- One\n\n=== Never push to main ===\n"}
+    assert titles(load(tmp_path, files, personal=False))[1:] == ["Never push to main"]
+
+
 @pytest.mark.parametrize(
     ("target", "problem"),
     [

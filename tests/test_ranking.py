@@ -37,7 +37,8 @@ def change(added="", path="x.py", removed="", nearby=""):
 
 
 def rank(entries, *files, candidates=None):
-    index = marshal.loads(marshal.dumps(ranking.build_index(entries)))
+    saved = marshal.dumps(tuple(ranking.build_index(entries)))
+    index = ranking.Index(*marshal.loads(saved))
     if candidates is None:
         candidates = list(range(len(entries)))
     ranked = ranking.rank(entries, index, candidates, list(files))

@@ -285,26 +285,49 @@ def test_an_edit_shows_three_of_a_long_list_however_few_fit(project):
     assert project.session().write("a.py", "ledger()\n").context.count("  - ") == 3
 
 
-def test_a_long_lists_entry_is_reviewed_once_for_a_file(project):
+def test_a_long_lists_entry_holds_a_turn_once_for_a_file(project):
     long_list(project)
     session = project.session()
 
-    def review(path, name):
+    def review(path, more):
         session.prompt()
-        session.write(path, f"price = float({name})\n")
+        session.write(path, f"price = float({more})\n")
         reason = session.stop().reason
-        assert session.stop() == {}
-        return ["Decimal" in reason, "quirk299" in reason]
+        session.stop()
+        return "Decimal" in reason
 
-    assert review("a.py", "one") == [True, True]
-    assert review("a.py", "two") == [False, False]
-    assert review("b.py", "one") == [True, False]
-    session.prompt()
-    session.write("c.py", "legacy_importer(quirk)\n")
-    assert "quirk299" in session.stop().reason  # Here it fits.
-    assert session.stop() == {}
+    assert review("a.py", "one")
+    assert not review("a.py", "two")
+    assert review("b.py", "one")
+    # A turn that is held for some other reason gets the whole review.
+    assert review("a.py", "round(three)")
+    assert review("a.py", "eval(four)")
     session.send("SessionStart", source="compact")
-    assert review("a.py", "three") == [True, True]
+    assert review("a.py", "five")
+
+
+def test_a_stray_word_is_told_at_the_edit_and_holds_no_turn(project):
+    long_list(project)
+    lesson = (
+        "- Drop missing keys before you factorize a column, because bincount rejects "
+        "negative codes and the grouped means come out under the wrong name.\n"
+    )
+    project.use_list(project.read(".claude/mistakes.md") + lesson)
+    session = project.session()
+    steps = "name: publish\nuses: docker/build\nwith: tags cache platform\n"
+    assert "bincount" in session.write("ci.yml", steps).context
+    assert session.stop() == {}
+    session.prompt()
+    session.write("ci.yml", steps + "run: bincount(factorize(column))\n")
+    assert "bincount" in session.stop().reason
+
+
+def test_a_rule_that_the_list_repeats_takes_one_place(project):
+    project.use_list("- Mind the gap.\n- Close the door.\n- Mind the gap.\n")
+    session = project.session()
+    session.write("a.py", "gap = 1\n")
+    reason = session.stop().reason
+    assert "2 to check" in reason and reason.count("Mind the gap.") == 1
 
 
 def test_many_findings_make_a_short_block(project):

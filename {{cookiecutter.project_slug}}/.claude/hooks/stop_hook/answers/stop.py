@@ -12,7 +12,7 @@ from ..rules import loading
 from ..rules.model import Rulebook
 from ..turn import journal, notes, review, rounds, tampering, verdict
 from ..turn.journal import Journal, Said
-from ..turn.points import Point, is_short, subjects, unreviewed
+from ..turn.points import Point, calls_for_review, is_short, subjects
 from ..turn.rounds import MAX_ROUNDS, Decision
 from ..turn.session import Count, Session
 
@@ -39,7 +39,7 @@ def stopping(session: Session, event: Stopping) -> Reply:
 
     changed = [file.shown for file in verdict.changed_files(work.comparison)]
     always = session.mode == "always"
-    points = points_to_show(session, standing, rulebook, found.points, changed)
+    points = points_to_show(session, standing, rulebook, found, changed)
     raised = so_far.said("hit")
     decision = rounds.decide(
         found.findings, points, standing.rounds_used, raised, always
@@ -95,14 +95,20 @@ def points_to_show(
     session: Session,
     standing: Standing,
     rulebook: Rulebook,
-    found: list[Point],
+    found: review.Review,
     changed: list[str],
 ) -> list[Point]:
+    """A long list would otherwise hold nearly every turn, often for the same points."""
     if session.mode == "always" or standing.blind:
-        return with_the_rest(found, rulebook, bool(standing.blind))
-    if standing.rounds_used:
-        return found
-    return not_yet_reviewed(session, rulebook, found, changed)
+        return with_the_rest(found.points, rulebook, bool(standing.blind))
+    prose = [entry for entry in rulebook.entries if not entry.kinds]
+    if standing.rounds_used or is_short(prose):
+        return found.points
+    done = set(map(str, store.rows(session.reviewed)))
+    if not (found.findings or calls_for_review(found.points, changed, done)):
+        return []
+    store.append(session.reviewed, *subjects(found.points, changed) - done)
+    return found.points
 
 
 def with_the_rest(
@@ -114,19 +120,6 @@ def with_the_rest(
     rest = [entry for entry in rest if patterns_too or not entry.kinds]
     rest.sort(key=lambda entry: (entry.is_starter, entry.is_note, entry.age))
     return points + [Point(entry, []) for entry in rest]
-
-
-def not_yet_reviewed(
-    session: Session, rulebook: Rulebook, found: list[Point], changed: list[str]
-) -> list[Point]:
-    """A long list would otherwise bring the same points in turn after turn."""
-    if is_short([entry for entry in rulebook.entries if not entry.kinds]):
-        return found
-    done = set(map(str, store.rows(session.reviewed)))
-    fresh = unreviewed(found, changed, done)
-    for point in fresh:
-        store.append(session.reviewed, *subjects(point, changed))
-    return fresh
 
 
 def left_to_the_user(decision: Decision, event: Stopping) -> list[str]:

@@ -12,6 +12,8 @@ from .model import KEYS
 
 BULLET = re.compile(r"(?:[-*+•–●◦▪]|\d{1,4}[.)])(?:\s+|$)|[-•](?=[^\W\d])|・\s*")
 HEADING = re.compile(r"(#{1,6})\s+(.*)|(#{2,6})([^#].*)")
+# Tools that join several files into one mark each part as `=== title ===`.
+BANNER = re.compile(r"={3,} ([^=]+) ={3,}")
 # A sentence all in bold, which some lists have in place of a heading.
 HEADLINE = re.compile(r"(?=(\S+ ){3})\*\*(?:[^*]|\*(?!\*))+(?<![:：])\*\*")
 HEADLINE_LEVEL = 7
@@ -89,8 +91,13 @@ def outline(lines: list[Line]) -> Section:
 
 
 def _heading(line: Line) -> Section | None:
-    match = HEADING.fullmatch(inline.uncommented(line.text))
-    if not match or line.fence_end:
+    if line.fence_end:
+        return None
+    text = inline.uncommented(line.text)
+    if banner := BANNER.fullmatch(text):
+        return Section(inline.plain(banner[1]), 2, line.number, [], [])
+    match = HEADING.fullmatch(text)
+    if not match:
         return None
     marks, title = match[1] or match[3], match[2] or match[4]
     if title.rstrip("#").endswith(" "):

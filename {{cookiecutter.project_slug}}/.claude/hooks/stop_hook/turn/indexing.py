@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import Any
+
 from .. import store
 from ..rules.model import Rulebook
 from . import ranking
@@ -9,7 +11,8 @@ from .session import Session
 
 
 def load(session: Session, rulebook: Rulebook) -> ranking.Index:
-    def build() -> ranking.Index:
-        return ranking.build_index(rulebook.entries)
+    def build() -> tuple[Any, ...]:
+        # Only plain tuples can be saved, not named ones.
+        return tuple(ranking.build_index(rulebook.entries))
 
-    return store.cached(session.root, "index", rulebook.version, build)
+    return ranking.Index(*store.cached(session.root, "index", rulebook.version, build))

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from ..rules.model import Entry
 from ..scan.model import Hit
+from .ranking import Ranked
 
 # The most entries that one review shows.
 MAX_POINTS = 12
@@ -20,8 +21,9 @@ class Point(NamedTuple):
 
     entry: Entry
     hits: list[Hit]
-    # It does not fit the change, and is shown only because it is new.
-    only_new: bool = False
+    # It has only a few words in common with the change, or is merely new. It joins
+    # a review, but is no reason to have one.
+    is_faint: bool = False
 
 
 def by_entry(hits: list[Hit]) -> list[Point]:
@@ -48,6 +50,11 @@ def is_aimed(entry: Entry) -> bool:
     return named or "min-lines" in entry.keys
 
 
+def is_by_words(entry: Entry) -> bool:
+    """Can nothing but its words tell whether the entry applies?"""
+    return not (entry.kinds or is_omission(entry) or is_aimed(entry))
+
+
 def shown_regardless(candidates: list[Entry]) -> list[Entry]:
     """The entries that stay even if they share no word with the change.
 
@@ -67,55 +74,60 @@ def in_order(fitting: list[Entry], regardless: list[Entry]) -> list[Entry]:
     # Entries that are aimed at the change may take half of the places.
     half = MAX_POINTS // 2
     merged = fitting[:half] + aimed + fitting[half:] + newest_first
-    unique = {entry.id: entry for entry in merged}
+    # Lists repeat themselves, and one place is enough for a rule.
+    unique: dict[str, Entry] = {}
+    for entry in merged:
+        unique.setdefault(entry.rule, entry)
     return sorted(unique.values(), key=lambda entry: entry.is_starter)
 
 
 def arrange(
-    raised: list[Point], fitting: list[Entry], candidates: list[Entry]
+    raised: list[Point], ranked: Ranked, candidates: list[Entry]
 ) -> list[Point]:
     """All the points, best first. A review shows the first MAX_POINTS.
 
     `raised` has the entries that a pattern raised. `candidates` has those with no
-    pattern that are in scope, and `fitting` those of them that fit the change.
+    pattern that are in scope, and `ranked` those of them that fit the change.
     """
     omissions = [entry for entry in candidates if is_omission(entry)]
     others = [entry for entry in candidates if not is_omission(entry)]
-    ranked = in_order(fitting, shown_regardless(others))
+    regardless = shown_regardless(others)
+    firm = ranked.close.union(entry.id for entry in regardless)
+    ordered = [
+        Point(entry, [], is_faint=is_by_words(entry) and entry.id not in firm)
+        for entry in in_order(ranked.entries, regardless)
+    ]
+    return with_evidence(ordered, raised, plain(omissions))
 
-    # Hits and omissions are evidence, and so have their places for certain.
+
+def with_evidence(
+    ordered: list[Point], raised: list[Point], omissions: list[Point]
+) -> list[Point]:
+    """Hits and omissions are evidence, and so have their places for certain."""
     room = max(MAX_POINTS - len(raised) - len(omissions), 0)
-    leading = min(LEADING, room, sum(not entry.is_starter for entry in ranked))
+    leading = min(LEADING, room, sum(not point.entry.is_starter for point in ordered))
     own_hits = [point for point in raised if not point.entry.is_starter]
     starter_hits = [point for point in raised if point.entry.is_starter]
-    following = ranked[leading:room] + omissions + ranked[room:]
-    return own_hits + plain(ranked[:leading]) + starter_hits + plain(following)
+    following = ordered[leading:room] + omissions + ordered[room:]
+    return own_hits + ordered[:leading] + starter_hits + following
 
 
 def plain(entries: list[Entry]) -> list[Point]:
     return [Point(entry, []) for entry in entries]
 
 
-def subjects(point: Point, paths: list[str]) -> set[str]:
-    """What a review of a point covers: the entry, for each of the files."""
-    entry = point.entry
-    if point.only_new:
-        return {entry.id}
-    return {f"{entry.id} {path}" for path in paths}
+def subjects(points: list[Point], paths: list[str]) -> set[str]:
+    """What a review covers: each entry that is not faint, for each of the files."""
+    firm = [point.entry for point in points[:MAX_POINTS] if not point.is_faint]
+    return {f"{entry.id} {path}" for entry in firm for path in paths}
 
 
-def unreviewed(points: list[Point], paths: list[str], done: set[str]) -> list[Point]:
-    """Leave out what words alone raised, if it was reviewed for these same files.
+def calls_for_review(points: list[Point], paths: list[str], done: set[str]) -> bool:
+    """Is some point of a long list worth a model call?
 
-    The next best do not move up, since they fit worse.
+    One that only words raised is not, if it is faint, or if it is among the
+    subjects that earlier reviews have `done`.
     """
-    return [
-        point
-        for point in points[:MAX_POINTS]
-        if not (is_by_words(point) and subjects(point, paths) <= done)
-    ]
-
-
-def is_by_words(point: Point) -> bool:
-    entry = point.entry
-    return not (entry.kinds or is_omission(entry) or is_aimed(entry))
+    if not all(is_by_words(point.entry) for point in points[:MAX_POINTS]):
+        return True
+    return not subjects(points, paths) <= done

@@ -18,10 +18,6 @@ from typing import NamedTuple
 from ..rules.model import Entry
 from ..scan.model import ChangedFile
 
-# For each word, a marshalled dictionary from the positions of the entries that
-# have it to its weight there. A change unpacks only the words that it uses.
-Index = dict[str, bytes]
-
 # What a word in an unchanged line counts for, beside one in an added line.
 NEARBY_WEIGHT = 0.25
 # The weight of an entry that is outside its file's sections on mistakes.
@@ -29,6 +25,9 @@ NOTE_WEIGHT = 0.5
 # An entry that scores less than this share of the best has only stray words in
 # common with the change.
 WEAKEST_FIT = 0.2
+# A fit is close if its score is this large beside the size of the change, or beside
+# that of the entry. Most changes have a few words in common with some entry by chance.
+CLOSE_TO_CHANGE, CLOSE_TO_ENTRY = 0.5, 0.15
 # Dividing by an entry's whole length would favour the shortest ones.
 LENGTH_POWER = 0.8
 # The newest mistakes are the likeliest to recur, so this many of them come no
@@ -59,10 +58,18 @@ FILLER_WORDS = frozenset(FILLER.split())
 PATH_FILLER = frozenset({"app", "index", "lib", "main", "src"})
 
 
+class Index(NamedTuple):
+    # For each word, a marshalled dictionary from the positions of the entries that
+    # have it to its weight there. A change unpacks only the words that it uses.
+    postings: dict[str, bytes]
+    # For each entry, the sum of its words' weights.
+    sizes: list[float]
+
+
 class Ranked(NamedTuple):
     entries: list[Entry]
-    # The ids of those that do not fit, and are here only because they are new.
-    only_new: set[str]
+    # The ids of those that fit closely.
+    close: set[str]
 
 
 def words(lines: Iterable[str]) -> Counter[str]:
@@ -101,12 +108,14 @@ def build_index(entries: list[Entry]) -> Index:
     spread = Counter(word for count in counts for word in count)
     rarity = {x: math.log(1 + (len(entries) + 1) / n) for x, n in spread.items()}
     postings: dict[str, dict[int, float]] = {word: {} for word in spread}
+    sizes = [0.0] * len(entries)
     for position, count in enumerate(counts):
         weights = {word: damped(n) * rarity[word] for word, n in count.items()}
         length = math.hypot(*weights.values()) ** LENGTH_POWER
         for word, weight in weights.items():
             postings[word][position] = weight * math.sqrt(rarity[word]) / length
-    return {word: marshal.dumps(posting) for word, posting in postings.items()}
+            sizes[position] += postings[word][position]
+    return Index({word: marshal.dumps(postings[word]) for word in postings}, sizes)
 
 
 def is_wording_fix(file: ChangedFile) -> bool:
@@ -135,9 +144,9 @@ def score(index: Index, change: dict[str, float]) -> dict[int, float]:
     """The score of each entry that shares a word with the change, by position."""
     scores: dict[int, float] = {}
     for word, weight in change.items():
-        if word not in index:
+        if word not in index.postings:
             continue
-        for position, weight_there in marshal.loads(index[word]).items():
+        for position, weight_there in marshal.loads(index.postings[word]).items():
             scores[position] = scores.get(position, 0) + weight * weight_there
     return scores
 
@@ -162,6 +171,12 @@ def best_first(entries: list[Entry], fits: dict[int, float]) -> list[int]:
     return sorted(
         fitting, key=lambda n: (entries[n].is_starter, -fits[n], entries[n].age)
     )
+
+
+def closest(index: Index, change: dict[str, float], fits: dict[int, float]) -> set[int]:
+    """The entries that much of the change is about, or that it has much of."""
+    bar = CLOSE_TO_CHANGE * math.hypot(*change.values())
+    return {n for n in fits if fits[n] >= min(bar, CLOSE_TO_ENTRY * index.sizes[n])}
 
 
 def with_newest(
@@ -191,5 +206,5 @@ def rank(
     if sum(len(file.added) for file in files) < FEW_LINES:
         fitting = fitting[:FEW_FITS]
     chosen = with_newest(entries, candidates, fitting)
-    only_new = {entries[n].id for n in set(chosen).difference(fitting)}
-    return Ranked([entries[n] for n in chosen], only_new)
+    close = closest(index, change, fits).intersection(fitting)
+    return Ranked([entries[n] for n in chosen], {entries[n].id for n in close})

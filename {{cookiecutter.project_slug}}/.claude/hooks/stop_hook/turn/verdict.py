@@ -51,10 +51,7 @@ def judge(
     raised += points.plain(list({x.entry.id: x.entry for x in runaways}.values()))
     prose = [entry for entry in active if not entry.kinds]
     ranked = best_fits(entries, index, prose, changed)
-    shown = [
-        point._replace(only_new=point.entry.id in ranked.only_new)
-        for point in points.arrange(raised, ranked.entries, prose)
-    ]
+    shown = points.arrange(raised, ranked, prose)
     return Verdict(forbidden.hits, shown, runaways)
 
 
