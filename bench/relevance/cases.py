@@ -10,8 +10,8 @@ from .. import clones
 
 SETS = ("held-out", "tuning", "recurrences")
 # An ordinary small commit adds and removes at most this many lines.
-SMALL_LINES = 10
-SMALL_COMMITS_PER_LIST = 10
+SMALL_LINES = 30
+SMALL_COMMITS_PER_LIST = 25
 
 
 class Source(NamedTuple):

@@ -88,6 +88,8 @@ def replay(project: Any, clone: Path, case: Case) -> Outcome:
         edit(session, path, content(clone, case.after, path)) + "\n"
         for path in case.paths
     )
+    # A turn that ran nothing is held for that alone, which would flatter the figures.
+    session.bash("python3 -I -c pass")
     review = session.stop().reason
 
     right = right_entries(project, case)
