@@ -48,7 +48,7 @@ class Session(NamedTuple):
 
     @property
     def reviewed(self) -> str:
-        """Which entries Stop has shown for which files since the context began."""
+        """Which entries have held a turn for which files since the context began."""
         return os.path.join(self.folder, "reviewed")
 
     @property
