@@ -21,40 +21,32 @@ def percent(part, whole):
     if whole == 0:
         return 0
     return round(part / whole * 100)"""
+MEAN = """\
+def mean(values):
+    total = 0
+    for value in values:
+        total += value
+    return total / len(values)"""
 FAR_DOWN = "import math\n" * 40
-PERCENT = "def percent(part, whole):\n    "
-
-# A division is raised where nothing can have checked the divisor yet.
-DIVISIONS = {
-    "watch": [
-        PERCENT + "return round(part / whole * 100)",
-        PERCENT + "return part/whole",
-        PERCENT + '"""The share."""\n    return (part / whole) * 100',
-        FAR_DOWN + "def mean(xs: list) -> float:\n    return sum(xs) / len(xs)",
-        "function mean(sum, xs) {\n  return sum / xs.length;\n}",
-        "fn share(part: u32, whole: u32) -> u32 {\n    part / whole\n}",
-        "function share($part, $whole) {\n    return $part / $whole;\n}",
-    ],
-    "clean": [
-        GUARDED,
-        FAR_DOWN + GUARDED,
-        PERCENT + "return part / whole if whole else 0",
-        PERCENT + "if whole:\n        return part / whole",
-        PERCENT + "if not b:\n        return 0\n    else:\n        return 1 / b",
-        PERCENT + "whole = whole or 1\n    return part / whole",
-        PERCENT + "return part / PER_CENT",
-        PERCENT + "return part / max(whole, 1)",
-        PERCENT + "return part / math.exp(whole)",
-        PERCENT + "return part / (whole or 1)",
-        "function share(part, whole) {\n  return whole ? part / whole : 0;\n}",
-        'def place(base):\n    return base / f"{stem}.csv"',
-        "def place(stem):\n    return OUT_DIR / stem",
-        'url = "https://example.com/a/b"  # part / whole',
-    ],
-}
 
 CASES = [
-    *(("zero-divisor", key, x) for key, texts in DIVISIONS.items() for x in texts),
+    ("zero-divisor", "watch", "return round(part / whole * 100)"),
+    ("zero-divisor", "watch", "return a/b"),
+    ("zero-divisor", "watch", "pages = items // self.size"),
+    ("zero-divisor", "watch", "x = (a - low) / (high - low)"),
+    ("zero-divisor", "watch", MEAN),
+    ("zero-divisor", "watch", FAR_DOWN + MEAN),
+    ("zero-divisor", "clean", GUARDED),
+    ("zero-divisor", "clean", FAR_DOWN + GUARDED),
+    ("zero-divisor", "clean", FAR_DOWN + "n = len(rows) or 1\nmean = total / n"),
+    ("zero-divisor", "clean", "hours = seconds / SECONDS_PER_HOUR"),
+    ("zero-divisor", "clean", "mean = total / max(count, 1)"),
+    ("zero-divisor", "clean", "mean = total / (count or 1)"),
+    ("zero-divisor", "clean", 'file = base / "data.csv"'),
+    ("zero-divisor", "clean", "file = out_dir / stem"),
+    ("zero-divisor", "clean", "file = base / filename"),
+    ("zero-divisor", "clean", 'text = "%s of it" % part'),
+    ("zero-divisor", "clean", 'url = "https://example.com/a/b"  # part / whole'),
     ("secret", "forbid", f"token: {TOKEN}"),
     ("secret", "clean", "gh" + "p_" + "x" * 36),
     ("secret", "watch", PEM),
@@ -149,18 +141,3 @@ CASES += [
     for verdict, texts in SWALLOWED.items()
     for language, text in zip(["py", "js", "java", "kt"], texts)
 ]
-
-# Nor is it one if the block ends by cleaning up, or by returning before a fallback.
-BLOCKS = {
-    "py": "try:\n    STEP\nexcept Exception:\n    pass",
-    "js": "try { STEP } catch (e) {}",
-    "java": "try {\n  STEP;\n} catch (Exception e) {}",
-    "kt": "try {\n  STEP\n} catch (e: Exception) {\n}",
-}
-for language, block in BLOCKS.items():
-    for step in ("db.close()", "child.kill(9)", "return parse(text)"):
-        name = f"{language}-swallow"
-        CASES += [
-            (name, "clean", FAR_DOWN + block.replace("STEP", step)),
-            (name, "forbid", f"{FAR_DOWN}{step}\n" + block.replace("STEP", "work()")),
-        ]

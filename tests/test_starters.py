@@ -43,7 +43,6 @@ def file_for(entry, stem):
 
 def verdict(entry, text):
     path = file_for(entry, "case")
-    text = text.replace("⏎", "\n")
     for key in ("forbid", "watch", "watch-removed"):
         if search.find_in_file([entry], path, text + "\n", key).hits:
             return key
