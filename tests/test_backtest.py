@@ -1,7 +1,6 @@
 """`backtest`: the list, tried on a repo's own history."""
 
 import json
-import os
 import pty
 import shutil
 
@@ -10,6 +9,7 @@ import pytest
 from stop_hook import git
 from stop_hook.commands import backtest, replay, terminal
 from stop_hook.rules import loading
+from stop_hook.turn import stale
 from support import Project, run
 
 LIST = """\
@@ -163,9 +163,11 @@ def test_commits_are_read_in_batches_that_fit_the_limit(listed, monkeypatch):
     assert [x.hits[0].path for x in judged] == [f"{n}.py" for n in range(5, -1, -1)]
 
 
-@pytest.mark.parametrize("most_named, whole_searches", [(200, 1), (0, 3)])
+@pytest.mark.parametrize(
+    "most_named, at_once, whole_searches", [(200, 500, 1), (0, 500, 3), (200, 2, 2)]
+)
 def test_each_commit_has_its_own_uses_of_a_removed_name(
-    listed, monkeypatch, most_named, whole_searches
+    listed, monkeypatch, most_named, at_once, whole_searches
 ):
     homes = {f"{x}.py": f"def {x}_fee():\n    return 1\n" for x in ("a", "b", "c")}
     commit(listed, {**homes, "[x] y.py": "a_fee()\n", "z.py": "c_fee()\n"})
@@ -177,6 +179,7 @@ def test_each_commit_has_its_own_uses_of_a_removed_name(
     searches = []
     grep = git.grep
     monkeypatch.setattr(git, "MAX_NAMED", most_named)
+    monkeypatch.setattr(stale, "WORDS_AT_ONCE", at_once)
     monkeypatch.setattr(git, "grep", lambda *x: searches.append(x[-1]) or grep(*x))
 
     root = str(listed.root)

@@ -322,6 +322,14 @@ def test_a_stray_word_is_told_at_the_edit_and_holds_no_turn(project):
     assert "bincount" in session.stop().reason
 
 
+def test_new_ranking_code_does_not_use_the_old_index(project):
+    long_list(project)
+    assert "Decimal" in project.session().write("a.py", "price = 1\n").context
+    code = ".claude/hooks/stop_hook/turn/ranking.py"
+    project.write(code, project.read(code).replace("part.lower()", "part.upper() * 2"))
+    assert "Decimal" in project.session().write("b.py", "price = 1\n").context
+
+
 def test_a_rule_that_the_list_repeats_takes_one_place(project):
     project.use_list("- Mind the gap.\n- Close the door.\n- Mind the gap.\n")
     session = project.session()

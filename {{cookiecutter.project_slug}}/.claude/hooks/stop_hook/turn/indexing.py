@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from .. import store
+from .. import files, store
 from ..rules.model import Rulebook
 from . import ranking
 from .session import Session
@@ -15,4 +15,6 @@ def load(session: Session, rulebook: Rulebook) -> ranking.Index:
         # Only plain tuples can be saved, not named ones.
         return tuple(ranking.build_index(rulebook.entries))
 
-    return ranking.Index(*store.cached(session.root, "index", rulebook.version, build))
+    # An upgrade may change how the index is built, and leave the list as it was.
+    key = rulebook.version, tuple(files.stamp(ranking.__file__))
+    return ranking.Index(*store.cached(session.root, "index", key, build))

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterator
 
 from .. import files, git
 from ..errors import Problem
@@ -15,6 +15,8 @@ from ..scan.references import GrepLine
 
 # With more lines than this to read, the words are too common to tell anything.
 MAX_LINES = 20_000
+# Git needs memory for each word that it looks for, so it gets this many at a time.
+WORDS_AT_ONCE = 500
 
 
 def uses(root: str, rulebook: Rulebook, comparison: Comparison) -> list[Hit]:
@@ -67,10 +69,14 @@ def uses_among(
 
 
 def search(
-    root: str, words: list[str], commit: str = "", paths: Iterable[str] = ()
+    root: str, words: list[str], commit: str = "", paths: Collection[str] = ()
 ) -> list[GrepLine]:
-    found = git.grep(root, words, commit, paths)
-    return [GrepLine(path, int(number), text) for path, number, text in found]
+    found = set()
+    for start in range(0, len(words), WORDS_AT_ONCE):
+        some = words[start : start + WORDS_AT_ONCE]
+        for path, number, text in git.grep(root, some, commit, paths):
+            found.add(GrepLine(path, int(number), text))
+    return sorted(found)
 
 
 def search_each(
