@@ -15,7 +15,7 @@ from ..scan.references import GrepLine
 
 # With more lines than this to read, the words are too common to tell anything.
 MAX_LINES = 20_000
-# Git needs memory for each word that it looks for, so it gets this many at a time.
+# Each word costs git time and memory, so it looks for this many at a time.
 WORDS_AT_ONCE = 500
 
 
@@ -33,15 +33,34 @@ def uses_in_commits(
 ) -> dict[str, list[Hit]]:
     """The hits of `still-used` in those of some commits that removed anything."""
     words = {name: removed_words(rulebook, commits[name]) for name in commits}
-    removing = [name for name in commits if words[name]]
-    all_words = sorted(set().union(*words.values()))
     found = {}
-    for name, lines in search_each(root, top, all_words, removing):
-        any_word = "|".join(map(re.escape, words[name]))
-        mention = re.compile(rf"(?<!\w)(?:{any_word})(?!\w)")
-        own = [line for line in lines if mention.search(line.text)]
-        found[name] = uses_among(own, rulebook, commits[name])
+    for group in groups(words):
+        all_words = sorted({word for name in group for word in words[name]})
+        for name, lines in search_each(root, top, all_words, group):
+            own = mentioning(lines, words[name])
+            found[name] = uses_among(own, rulebook, commits[name])
     return found
+
+
+def groups(words: dict[str, list[str]]) -> list[list[str]]:
+    """The commits that have words, in runs that one search has room for."""
+    found: list[list[str]] = []
+    room = 0
+    for commit, own in words.items():
+        if not own:
+            continue
+        if len(own) > room:
+            found.append([])
+            room = WORDS_AT_ONCE
+        found[-1].append(commit)
+        room -= len(own)
+    return found
+
+
+def mentioning(lines: list[GrepLine], words: list[str]) -> list[GrepLine]:
+    any_word = "|".join(map(re.escape, words))
+    mention = re.compile(rf"(?<!\w)(?:{any_word})(?!\w)")
+    return [line for line in lines if mention.search(line.text)]
 
 
 def askers(rulebook: Rulebook) -> list[Entry]:
@@ -71,12 +90,8 @@ def uses_among(
 def search(
     root: str, words: list[str], commit: str = "", paths: Collection[str] = ()
 ) -> list[GrepLine]:
-    found = set()
-    for start in range(0, len(words), WORDS_AT_ONCE):
-        some = words[start : start + WORDS_AT_ONCE]
-        for path, number, text in git.grep(root, some, commit, paths):
-            found.add(GrepLine(path, int(number), text))
-    return sorted(found)
+    found = git.grep(root, words, commit, paths)
+    return [GrepLine(path, int(number), text) for path, number, text in found]
 
 
 def search_each(
