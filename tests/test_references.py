@@ -89,6 +89,11 @@ def test_a_name_that_comes_back_is_not_gone(now):
     assert stale(before, {**before, "cart.py": now}) == []
 
 
+def test_a_call_through_a_module_of_any_name_is_a_use():
+    before = {"NAMES.py": "x\ndef total():", "page.py": "NAMES.total()"}
+    assert stale(before, {**before, "NAMES.py": "x"}) == ["page.py:1"]
+
+
 def test_another_language_has_its_own_names():
     before = {"cart.py": "x\ndef add_item():", "page.js": "add_item()"}
     assert stale(before, {**before, "cart.py": "x"}) == []

@@ -293,7 +293,11 @@ def test_a_long_lists_entry_holds_a_turn_once_for_a_file(project):
         session.prompt()
         session.write(path, f"price = float({more})\n")
         reason = session.stop().reason
-        session.stop()
+        assert ("quirk299" in reason) == ("Decimal" in reason)  # It is the newest.
+        if "eval" in more:
+            assert session.stop().places == ["a.py:1"]
+        else:
+            assert session.stop() == {}
         return "Decimal" in reason
 
     assert review("a.py", "one")
@@ -302,6 +306,11 @@ def test_a_long_lists_entry_holds_a_turn_once_for_a_file(project):
     # A turn that is held for some other reason gets the whole review.
     assert review("a.py", "round(three)")
     assert review("a.py", "eval(four)")
+    assert session.stop().reason == ""
+    session.prompt()
+    session.write("c.py", "legacy_importer(quirk)\n")
+    assert "quirk299" in session.stop().reason  # Here it fits.
+    assert session.stop() == {}
     session.send("SessionStart", source="compact")
     assert review("a.py", "five")
 
@@ -336,6 +345,18 @@ def test_a_rule_that_the_list_repeats_takes_one_place(project):
     session.write("a.py", "gap = 1\n")
     reason = session.stop().reason
     assert "2 to check" in reason and reason.count("Mind the gap.") == 1
+
+
+def test_a_repeated_rule_keeps_the_scope_that_one_copy_has(project):
+    long_list(project)
+    copies = "- Mind the ledger.\n  - files: `a.py`\n- Mind the ledger.\n"
+    project.use_list(project.read(".claude/mistakes.md") + copies)
+    session = project.session()
+    for turn in range(2):
+        session.prompt()
+        session.write("a.py", f"ledger({turn})\n")
+        assert session.stop().reason.count("Mind the ledger.") == 1
+        assert session.stop() == {}
 
 
 def test_many_findings_make_a_short_block(project):

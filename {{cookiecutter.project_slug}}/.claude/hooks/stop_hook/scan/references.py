@@ -166,18 +166,21 @@ def _uses_of_name(gone: Removed, mentions: list[GrepLine]) -> list[GrepLine]:
     related = [line for line in mentions if _family(line.path) == family]
     if any(_provides(line.text, gone) for line in related):
         return []
-    # A call through the module that held it, such as cart.total(), is a use too.
-    in_module = rf"\b{re.escape(_word(gone.path))}\.NAME\("
-    shapes = USES_OF_A_COMPOUND if _is_compound(name) else (*USES_OF_A_WORD, in_module)
+    if _is_compound(name):
+        use = _any_of(USES_OF_A_COMPOUND, name)
+    else:
+        # A call through the module that held it, such as cart.total(), is a use too.
+        in_module = rf"\b{re.escape(_word(gone.path))}\.{name}\("
+        use = f"{_any_of(USES_OF_A_WORD, name)}|{in_module}"
     return [
         line
         for line in related
-        if _has_shape(line.text, shapes, name) or _imports(line.text, name)
+        if re.search(use, _code(line.text)) or _imports(line.text, name)
     ]
 
 
-def _has_shape(text: str, shapes: tuple[str, ...], name: str) -> bool:
-    return bool(re.search("|".join(shapes).replace("NAME", name), _code(text)))
+def _any_of(shapes: tuple[str, ...], name: str) -> str:
+    return "|".join(shapes).replace("NAME", name)
 
 
 def _imports(text: str, name: str) -> bool:
@@ -189,7 +192,8 @@ def _provides(text: str, gone: Removed) -> bool:
     name = gone.word
     if _imports(text, name):
         return _word(gone.path) not in re.findall(r"[\w-]+", text)
-    return _defined(text) == name or _has_shape(text, DECLARATIONS, name)
+    declared = re.search(_any_of(DECLARATIONS, name), _code(text))
+    return _defined(text) == name or bool(declared)
 
 
 def _uses_of_file(

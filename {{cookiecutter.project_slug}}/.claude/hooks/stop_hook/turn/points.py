@@ -74,10 +74,13 @@ def in_order(fitting: list[Entry], regardless: list[Entry]) -> list[Entry]:
     # Entries that are aimed at the change may take half of the places.
     half = MAX_POINTS // 2
     merged = fitting[:half] + aimed + fitting[half:] + newest_first
-    # Lists repeat themselves, and one place is enough for a rule.
+    # Lists repeat themselves, and one place is enough for a rule. It goes to a copy
+    # that is aimed at the change, if there is one.
     unique: dict[str, Entry] = {}
     for entry in merged:
-        unique.setdefault(entry.rule, entry)
+        first = unique.setdefault(entry.rule, entry)
+        if is_aimed(entry) and not is_aimed(first):
+            unique[entry.rule] = entry
     return sorted(unique.values(), key=lambda entry: entry.is_starter)
 
 
