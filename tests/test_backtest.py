@@ -7,9 +7,8 @@ import shutil
 import pytest
 
 from stop_hook import git
-from stop_hook.commands import backtest, replay, terminal
+from stop_hook.commands import backtest, past_uses, replay, terminal
 from stop_hook.rules import loading
-from stop_hook.turn import stale
 from support import Project, run
 
 LIST = """\
@@ -179,7 +178,7 @@ def test_each_commit_has_its_own_uses_of_a_removed_name(
     searches = []
     grep = git.grep
     monkeypatch.setattr(git, "MAX_NAMED", most_named)
-    monkeypatch.setattr(stale, "WORDS_AT_ONCE", at_once)
+    monkeypatch.setattr(past_uses, "WORDS_AT_ONCE", at_once)
     monkeypatch.setattr(git, "grep", lambda *x: searches.append(x[-1]) or grep(*x))
 
     root = str(listed.root)

@@ -89,10 +89,15 @@ def lines(items: Iterable[str]) -> str:
     return "".join(f"{item}\n" for item in items if item)
 
 
+def pathspecs(paths: Iterable[str]) -> list[str]:
+    """The words that limit a command to some paths, none of them read as a glob."""
+    return [f":(literal){path}" for path in paths if path != "."]
+
+
 def records(top: str, command: str, paths: list[str], feed: str = "") -> list[str]:
     """The NUL-separated output of a command, limited to some files or folders."""
     name, *flags = command.split()
-    limits = [f":(literal){path}" for path in paths if path != "."]
+    limits = pathspecs(paths)
     return ask(top, name, "-z", *flags, "--", *limits, feed=feed).split("\0")[:-1]
 
 
@@ -195,8 +200,7 @@ def grep(
     pattern = "|".join(word for word in escaped if "\n" not in word)
     if not pattern:
         return []
-    limits = [f":(literal){path}" for path in paths]
-    command = "grep", *flags, "-f", "-", where, "--", *limits
+    command = "grep", *flags, "-f", "-", where, "--", *pathspecs(paths)
     output = ask(root, *command, feed=lines([pattern]))
     prefix = f"{commit}:" if commit else ""
     return re.findall(rf"(?m)^{prefix}([^\0]+)\0(\d+)\0(.*)$", output)

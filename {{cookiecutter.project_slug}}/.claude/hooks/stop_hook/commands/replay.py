@@ -11,9 +11,9 @@ from ..git import Difference
 from ..rules.model import Entry, Rulebook
 from ..scan import changes
 from ..scan.model import Hit
-from ..turn import ranking, stale, verdict
+from ..turn import ranking, verdict
 from ..turn.points import MAX_POINTS
-from . import check, selection
+from . import check, past_uses, selection
 from .terminal import progress
 
 # The checks that a commit has no evidence for.
@@ -55,7 +55,7 @@ def recent(project: str, top: str, most: int) -> History:
     head = git.commit_named(top, "HEAD")
     if not head:
         return History([], [])
-    folder = [f":(literal){x}" for x in git.within(top, project) if x != "."]
+    folder = git.pathspecs(git.within(top, project))
     flags = "--no-merges", "--full-history", f"--max-count={min(most, 10**9)}"
     ids = git.ask(top, "rev-list", *flags, head, "--", *folder).split()
     return read(project, top, ids)
@@ -144,7 +144,7 @@ def evidence_of(
     """What is known of each commit in turn, with only one batch in memory."""
     for batch in batches(commits):
         comparisons = compare(project, top, rulebook, batch)
-        uses = stale.uses_in_commits(project, top, rulebook, comparisons)
+        uses = past_uses.find(project, top, rulebook, comparisons)
         for name, comparison in comparisons.items():
             yield verdict.Evidence(comparison, uses.get(name, []))
 

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from ..rules.model import Entry
 from ..scan.model import Hit
-from .ranking import Ranked
+
+if TYPE_CHECKING:
+    from .ranking import Ranked
 
 # The most entries that one review shows.
 MAX_POINTS = 12

@@ -10,7 +10,7 @@ from ..rules.model import Rulebook
 from ..scan import changes, search
 from ..scan.changes import Comparison
 from ..scan.model import Hit
-from . import duties, indexing, stale, tampering, verdict
+from . import indexing, stale, tampering, verdict
 from .blame import attribution
 from .blame.attribution import Attributed, Attribution
 from .journal import Due, Journal, Seen, Started
@@ -87,6 +87,8 @@ def review(
     changed = verdict.changed_files(work.comparison)
     if not (changed or work.comparison.deleted or notes.all(Due)):
         return Review([], [], [], [])
+    from . import duties
+
     times = work.times
     roots = files.roots(session.project)
     done = duties.runs_in(notes, roots, running)
@@ -108,6 +110,8 @@ def review(
 
 def open_findings(session: Session, notes: Journal, rulebook: Rulebook) -> list[Hit]:
     """The `forbid` findings in the turn's work so far."""
+    from . import duties
+
     work = changes_of(session, notes, rulebook)
     entries = [entry for entry in rulebook.entries if "forbid" in entry.keys]
     changed = verdict.changed_files(work.comparison)
